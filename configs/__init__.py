@@ -1,0 +1,1 @@
+"""Model defaults, tuned settings, sweep files and trainer presets."""

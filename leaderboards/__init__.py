@@ -1,0 +1,1 @@
+"""The shipped run records and the tables that follow from them."""

@@ -1,0 +1,1 @@
+"""A PyTorch Lightning benchmarking suite for knowledge-graph recommenders."""

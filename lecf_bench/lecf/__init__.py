@@ -1,0 +1,1 @@
+"""LECF, its ablations and its extensions, as settings of one model."""
