@@ -28,9 +28,12 @@ class Dataset:
     test: Indices
     triples: Indices
     fingerprint: str
-    """A digest of the ids, the three splits and the graph."""
+    """A digest of the ids, the three splits, the graph and the protocol's version."""
     report: dict[str, Any] = field(default_factory=dict)
     """What was read, what was dropped and why."""
+    entity_ids: list[str] = field(default_factory=list)
+    """The graph's own ids. An item without an entity to itself is called `item:<id>`."""
+    relation_ids: list[str] = field(default_factory=list)
 
     @property
     def n_users(self) -> int:

@@ -1,0 +1,86 @@
+"""The one path from raw tables to a `Dataset`."""
+
+import hashlib
+import json
+from dataclasses import replace
+
+import numpy as np
+
+from lecf_bench.data.dataset import Dataset, Indices
+from lecf_bench.data.graph import build_graph
+from lecf_bench.data.pairs import unpack
+from lecf_bench.data.positives import Positives, find_positives
+from lecf_bench.data.raw import PARTS, Raw
+from lecf_bench.data.settings import DataSettings
+from lecf_bench.data.splits import cut_validation, draw_split, thin
+from lecf_bench.errors import require
+
+PROTOCOL_VERSION = 1
+"""Raise this when a change to masking, ranking or metrics makes old figures incomparable."""
+
+
+def build(name: str, raw: Raw, settings: DataSettings) -> Dataset:
+    positives = find_positives(raw, settings)
+    graph = build_graph(raw, positives.item_ids, settings)
+    splits, method = _split(raw, positives, settings)
+    for part, keys in zip(PARTS, splits, strict=True):
+        require(
+            len(keys) > 0,
+            f"The {part} split of '{name}' is empty: {len(positives.keys):,} positives are too few "
+            f"for this split ({method}). Add data, or loosen the filters or the split.",
+        )
+    before = len(splits[0])
+    if settings.drop_train:
+        splits[0] = thin(splits[0], settings.drop_train, settings.split_seed)
+    positives.report["dropped_rows"]["drop_train"] = before - len(splits[0])
+    train, valid, test = (np.stack(unpack(keys), axis=1) for keys in splits)
+    tables = [*raw.interactions.values(), raw.kg, *([raw.links] if raw.links else [])]
+    notes = [note for table in tables for note in table.notes]
+    dataset = Dataset(
+        name=name,
+        user_ids=positives.user_ids,
+        item_ids=positives.item_ids,
+        n_entities=len(graph.entity_ids),
+        n_relations=len(graph.relation_ids),
+        train=train,
+        valid=valid,
+        test=test,
+        triples=graph.triples,
+        fingerprint="",
+        report={"layout": raw.layout, "split": method, "notes": notes}
+        | positives.report
+        | graph.report,
+        entity_ids=graph.entity_ids,
+        relation_ids=graph.relation_ids,
+    )
+    return replace(dataset, fingerprint=fingerprint(dataset))
+
+
+def _split(raw: Raw, positives: Positives, settings: DataSettings) -> tuple[list[Indices], str]:
+    """The keys of the three parts, and how they came about."""
+    keys, parts, seed = positives.keys, positives.given, f"seed {settings.split_seed}"
+    if parts is None:
+        parts = draw_split(keys, positives.times, settings)
+        shares = f"{settings.valid_ratio:g} to validation and {settings.test_ratio:g} to test"
+        order = "at random" if positives.times is None else "by time"
+        method = {
+            "user": f"random for each user, {shares}",
+            "leave-one-out": f"leave-one-out {order}",
+            "time": f"by time, {shares}",
+        }.get(settings.split, f"random, {shares}") + f", {seed}"
+    elif "valid" not in raw.interactions:
+        parts = cut_validation(keys, parts, settings)
+        method = f"given, with validation cut from train, {seed}"
+    else:
+        method = "given"
+    return [keys[parts == index] for index in range(len(PARTS))], method
+
+
+def fingerprint(data: Dataset) -> str:
+    arrays = (data.train, data.valid, data.test, data.triples)
+    sizes = [data.n_entities, data.n_relations, *map(len, arrays)]
+    head = json.dumps([PROTOCOL_VERSION, data.user_ids, data.item_ids, sizes])
+    digest = hashlib.sha256(head.encode())
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array, dtype="<i8").data)
+    return digest.hexdigest()[:16]

@@ -1,0 +1,64 @@
+"""Keeping built data sets on disk, as arrays and JSON."""
+
+import hashlib
+import json
+import logging
+import os
+import zipfile
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from lecf_bench.data.dataset import Dataset
+from lecf_bench.files import replacing
+
+log = logging.getLogger(__name__)
+ARRAYS = ("train", "valid", "test", "triples")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("LECF_BENCH_CACHE") or user_cache_path("lecf-bench")).expanduser()
+
+
+def cached(request: Any, content: Any, build: Callable[[], Dataset]) -> Dataset:
+    """The stored answer to `request`, unless `content` or the code of this package has changed.
+
+    Entries are replaced atomically, so runs that build the same one at once need no lock.
+    """
+    path = cache_folder() / "built" / f"{_digest(request)}.npz"
+    code = [module.read_bytes() for module in sorted(Path(__file__).parent.glob("*.py"))]
+    stamp = _digest([content, code])
+    if dataset := _read(path, stamp):
+        return dataset
+    dataset = build()
+    try:
+        _write(path, stamp, dataset)
+    except OSError as error:
+        log.warning("Cannot cache the data set (%s). Set LECF_BENCH_CACHE to a folder.", error)
+    return dataset
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:32]
+
+
+def _read(path: Path, stamp: str) -> Dataset | None:
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+            if stored["stamp"] != stamp:
+                return None
+            arrays = {name: stored[name].astype(np.int64) for name in ARRAYS}
+            return Dataset(**arrays, **json.loads(stored["rest"].tobytes()))
+    except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile):
+        return None
+
+
+def _write(path: Path, stamp: str, dataset: Dataset) -> None:
+    rest = {f.name: getattr(dataset, f.name) for f in fields(dataset) if f.name not in ARRAYS}
+    arrays = {name: getattr(dataset, name).astype(np.int32) for name in ARRAYS}
+    with replacing(path) as file:
+        np.savez(file, stamp=stamp, rest=np.frombuffer(json.dumps(rest).encode(), "u1"), **arrays)
