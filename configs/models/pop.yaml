@@ -1,0 +1,1 @@
+# Popularity has no settings.

@@ -1,0 +1,22 @@
+"""One module per command. Each imports heavy libraries inside `run`, so that help is instant."""
+
+import argparse
+from collections.abc import Sequence
+
+
+def accept_overrides(parser: argparse.ArgumentParser, example: str) -> None:
+    """Collect the command's `key=value` arguments in `args.overrides`."""
+    parser.set_defaults(overrides=[])
+    parser.epilog = f"Change settings with key=value arguments, such as {example}."
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """Rows of text in left-aligned columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def metrics_table(splits: dict[str, dict[str, float]]) -> str:
+    keys = list(next(iter(splits.values())))
+    rows = [[name, *(f"{100 * row[key]:.2f}" for key in keys)] for name, row in splits.items()]
+    return aligned([["(%)", *keys], *rows])

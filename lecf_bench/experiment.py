@@ -1,0 +1,189 @@
+"""Runs and their folders: start one, resume one, open one."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+from filelock import FileLock, Timeout
+
+from lecf_bench import machine, records
+from lecf_bench.checkpoints import Checkpoints
+from lecf_bench.config import RunConfig, resolve
+from lecf_bench.data.module import KGDataModule
+from lecf_bench.data.settings import REGISTERED
+from lecf_bench.errors import DivergedError, InputError, require
+from lecf_bench.files import write_json, write_text
+from lecf_bench.monitor import EpochRow
+from lecf_bench.recommender import Recommender
+from lecf_bench.records import Record
+from lecf_bench.registry import model_class
+from lecf_bench.training import Training
+
+OnEpoch = Callable[[EpochRow], None] | None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    folder: Path
+    record: Record
+
+
+def fit(
+    config: RunConfig, out: str | Path | None = None, on_epoch: OnEpoch = None
+) -> Outcome | None:
+    """Train and test in a new folder. Of several processes, only the first returns an outcome."""
+    if config.data.name not in REGISTERED and Path(config.data.name).is_dir():
+        where = str(Path(config.data.name).resolve())  # the run must open from anywhere
+        config = replace(config, data=replace(config.data, name=where))
+    training = Training(config, on_epoch=on_epoch)
+    folder = Path(out or "runs")
+    if not training.trainer.is_global_zero:
+        return _finish(training, folder, write=False)
+    if out is None:
+        folder = _new_folder(folder, config, training.data.dataset.name)
+    with _locked(folder):
+        require(
+            not any(
+                (folder / n).exists()
+                for n in (records.CONFIG, records.BEST, records.LAST, records.RESULT)
+            ),
+            f"{folder} already holds a run. Choose another --out, or use --resume {folder}.",
+        )
+        return _finish(training, folder)
+
+
+def resume(
+    folder: str | Path, overrides: Mapping[str, Any] | None = None, on_epoch: OnEpoch = None
+) -> Outcome | None:
+    """Continue a run from its last checkpoint. A finished one goes on only with new settings."""
+    folder = Path(folder)
+    for key in overrides or {}:
+        require(
+            key.startswith("trainer.") or key in ("patience", "data.name"),
+            f"A resumed run keeps its {key}; only trainer.* and patience can change.",
+        )
+    config = read_config(folder, overrides)
+    if (folder / records.RESULT).exists() and config == read_config(folder):
+        record = records.read_record(folder)
+        if record["status"] == "finished":
+            return Outcome(folder, record)
+    training = Training(config, on_epoch=on_epoch)
+    for name in (records.BEST, records.LAST):  # refuse before anything in the folder changes
+        if (folder / name).exists():
+            training.checkpoints.load_checkpoint(folder / name)
+    if not training.trainer.is_global_zero:
+        return _finish(training, folder, write=False)
+    with _locked(folder):
+        return _finish(training, folder)
+
+
+def read_config(folder: Path, overrides: Mapping[str, Any] | None = None) -> RunConfig:
+    require((folder / records.CONFIG).is_file(), f"{folder} is not a run: it has no config.yaml.")
+    return resolve(files=[folder / records.CONFIG], overrides=overrides, shipped=False)
+
+
+def load_run(
+    folder: str | Path, overrides: Mapping[str, Any] | None = None
+) -> tuple[Recommender, KGDataModule]:
+    """A run's model with its best weights, and its data. It is on the CPU unless overridden."""
+    for key in overrides or {}:
+        require(
+            key.startswith("eval.") or key in ("data.name", "trainer.accelerator"),
+            f"A trained run keeps its {key}; only eval.*, data.name and trainer.accelerator "
+            "can change.",
+        )
+    config = read_config(Path(folder), {"trainer.accelerator": "cpu", **(overrides or {})})
+    machine.prepare()
+    data = KGDataModule(config.data, config.eval)
+    checkpoints = Checkpoints(config.model_name, data.dataset.fingerprint)
+    weights = checkpoints.load_checkpoint(Path(folder) / records.BEST)["state_dict"]
+    model = model_class(config.model_name)(data.train_data, config.model, config.seed)
+    if str(config.trainer.get("precision")) in ("64", "64-true"):
+        model.double()
+    try:
+        model.load_state_dict(weights)
+    except RuntimeError as error:
+        raise InputError(f"The weights in {folder} do not fit its config.yaml: {error}") from error
+    return model.to(machine.device(config.trainer["accelerator"])), data
+
+
+def _new_folder(parent: Path, config: RunConfig, data: str) -> Path:
+    stem = re.sub(r"[^\w.-]+", "-", f"{config.model_name}-{data}-seed{config.seed}")
+    for number in itertools.count(1):
+        folder = parent / (stem if number == 1 else f"{stem}-{number}")
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            continue
+        break
+    return folder
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout as error:
+        raise InputError(f"Another process is training in {folder}.") from error
+    try:
+        for leftover in folder.glob(".*.partial"):
+            leftover.unlink()
+        yield
+    finally:
+        lock.release()
+
+
+def _finish(training: Training, folder: Path, write: bool = True) -> Outcome | None:
+    config, data, trainer = training.config, training.data, training.trainer
+    split = data.test
+    if not write:
+        training.run(folder)
+        training.evaluate(split)
+        return None
+
+    record = {
+        "format": records.FORMAT,
+        "status": "running",
+        "model": config.model_name,
+        "label": config.label or config.model_name,
+        "data": data.dataset.name,
+        "seed": config.seed,
+        "fingerprint": data.dataset.fingerprint,
+    }
+    context = {
+        "command": config.command(),
+        "config": config.to_dict(),
+        "versions": machine.versions(),
+        "hardware": machine.hardware(trainer.strategy.root_device, trainer.world_size),
+    }
+    write_text(folder / records.CONFIG, yaml.safe_dump(context["config"], sort_keys=False))
+    write_json(folder / records.RESULT, record | context)
+    try:
+        record |= training.run(folder)
+        test = training.evaluate(split)
+    except DivergedError as error:
+        write_json(
+            folder / records.RESULT, record | {"status": "diverged", "error": str(error)} | context
+        )
+        raise
+    columns = {key: values.tolist() for key, values in test.per_user.items()}
+    names = [data.dataset.user_ids[user] for user in test.users.tolist()]
+    records.write_columns(folder / records.USERS, {"user": names, **columns})
+    record |= {
+        "status": "finished",
+        "test": test.metrics,
+        "test_users": test.n_users,
+        "test_all_users": test.metrics_all_users,
+        "all_test_users": len(test.users),
+        "peak_memory_mb": machine.peak_memory_mb(),
+        **context,
+    }
+    write_json(folder / records.RESULT, record)
+    return Outcome(folder, record)

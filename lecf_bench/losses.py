@@ -1,0 +1,29 @@
+"""Ranking losses. Each is a mean over the batch."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+
+def bpr(positive: Tensor, negative: Tensor) -> Tensor:
+    return F.softplus(negative - positive).mean()
+
+
+def margin(positive: Tensor, negative: Tensor, gap: float) -> Tensor:
+    return F.relu(negative - positive + gap).mean()
+
+
+def bce(positive: Tensor, negative: Tensor) -> Tensor:
+    """Cross-entropy on logits, with the positives and the negatives weighted alike."""
+    return (F.softplus(-positive).mean() + F.softplus(negative).mean()) / 2
+
+
+def sampled_softmax(positive: Tensor, candidates: Tensor, is_positive: Tensor) -> Tensor:
+    """Cross-entropy of `positive` [batch] against the `candidates` [batch, n] that are negative."""
+    logits = torch.cat([positive[:, None], candidates.masked_fill(is_positive, -torch.inf)], 1)
+    return -logits.log_softmax(1)[:, 0].mean()
+
+
+def half_squares(*tensors: Tensor) -> Tensor:
+    """Half the sum of squares of all entries."""
+    return torch.stack([torch.dot(x.reshape(-1), x.reshape(-1)) for x in tensors]).sum() / 2

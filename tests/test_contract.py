@@ -1,0 +1,170 @@
+"""What every registered model promises."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+import torch
+from support import all_scores, batches, config_of, data_of, make, random_data, rows, trained
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from lecf_bench import KGDataModule, fit, load_run, resume
+from lecf_bench.config import SHIPPED
+from lecf_bench.registry import MODELS
+
+every_model = pytest.mark.parametrize("name", MODELS)
+trained_models = pytest.mark.parametrize("name", [n for n, m in MODELS.items() if m.trained])
+SMALL = {"data__users": 60, "data__items": 50, "data__interactions": 600}
+SMALL |= {"data__entities": 120, "data__triples": 300}
+
+
+@cache
+def chance():
+    return 20 / KGDataModule("demo").dataset.n_items
+
+
+def test_every_model_has_a_yaml():
+    assert {path.stem for path in SHIPPED.glob("models/*.yaml")} == set(MODELS)
+
+
+class Learnt(Exception):
+    pass
+
+
+@every_model
+def test_learns_demo_with_its_shipped_settings(name):
+    def stop_when_learnt(row):
+        if row.get("valid/recall@20", 0) > (2 if name == "pop" else 3) * chance():
+            raise Learnt
+
+    from lecf_bench.training import Training
+
+    with pytest.raises(Learnt):
+        Training(config_of(name, 60), on_epoch=stop_when_learnt).run()
+
+
+@every_model
+def test_pair_scores_equal_full_ranking_scores(name):
+    model = trained(name, random_data(), 2).model
+    users, items = torch.cartesian_prod(torch.arange(model.n_users), torch.arange(model.n_items)).T
+    with model.evaluating():
+        pairs = model.score_pairs(users, items)
+    torch.testing.assert_close(pairs, all_scores(model).flatten(), rtol=1e-4, atol=1e-5)
+
+
+@every_model
+def test_checkpoint_reloads_and_resumes(name, tmp_path):
+    """Two epochs plus two resumed equal four straight, and the best weights rank as recorded."""
+    settings = SMALL | {"trainer__check_val_every_n_epoch": 1}
+    straight = fit(config_of(name, 4, **settings), tmp_path / "straight")
+    model, data = load_run(straight.folder)
+    assert model.evaluate(data.test).metrics == straight.record["test"]
+    assert model.evaluate(data.valid).metrics == straight.record["valid"]
+
+    fit(config_of(name, 2, **settings), tmp_path / "broken")
+    resumed = resume(tmp_path / "broken", {"trainer.max_epochs": 4})
+    for key in ("valid", "test", "best_epoch"):
+        assert resumed.record[key] == straight.record[key]
+    for file in ("best.ckpt", "last.ckpt"):
+        a, b = (torch.load(run.folder / file, weights_only=True) for run in (straight, resumed))
+        torch.testing.assert_close(a["state_dict"], b["state_dict"], rtol=0, atol=0)
+
+
+@every_model
+def test_held_out_items_change_no_weight(name):
+    data = random_data()
+    base = data.dataset
+    used = {*map(tuple, np.concatenate([base.train, base.valid, base.test]))}
+    free = [pair for pair in np.ndindex(base.n_users, base.n_items) if pair not in used]
+    other = rows(free[::3], 2)
+
+    run = trained(name, data, 1)
+    new_test = trained(name, KGDataModule(replace(base, test=other)), 1)
+    new_valid = trained(name, KGDataModule(replace(base, valid=other)), 1)
+    assert new_test.monitor.best["valid"] == run.monitor.best["valid"]
+    for twin in (new_test, new_valid):
+        torch.testing.assert_close(twin.model.state_dict(), run.model.state_dict(), rtol=0, atol=0)
+        assert torch.equal(all_scores(twin.model), all_scores(run.model))
+
+
+DEGENERATE = {
+    # User 0 has every item but one, user 2 has one, user 3 has none; item 3 has no interaction
+    # and no triple; entity 6 is isolated; one triple is a loop and one pair has two relations.
+    "ragged": (
+        (4, 4, 7, 2),
+        [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (2, 1)],
+        [(1, 2), (3, 0)],
+        [(2, 0), (3, 1)],
+        [(0, 0, 4), (0, 1, 4), (1, 0, 1), (4, 1, 5)],
+    ),
+    "no triples": ((2, 3, 3, 0), [(0, 0), (1, 1)], [(0, 1)], [(1, 2)], []),
+    "one of each": ((1, 3, 4, 1), [(0, 0)], [(0, 1)], [(0, 2)], [(0, 0, 3)]),
+}
+
+
+@every_model
+@pytest.mark.parametrize("case", DEGENERATE)
+def test_degenerate_graphs_give_finite_numbers(name, case):
+    model = trained(name, data_of(*DEGENERATE[case]), 2).model
+    assert all_scores(model).isfinite().all()
+    assert all(p.isfinite().all() for p in model.parameters())
+
+
+@every_model
+def test_scores_follow_the_graph_if_and_only_if_the_model_uses_it(name):
+    data = random_data()
+    rewired = KGDataModule(replace(data.dataset, triples=random_data(1).dataset.triples))
+    a, b = (all_scores(trained(name, d, 2).model) for d in (data, rewired))
+    assert torch.equal(a, b) != MODELS[name].uses_kg
+
+
+class Synchronisations(TorchDispatchMode):
+    """Collects operations whose result the host must wait for on a GPU."""
+
+    def __init__(self):
+        super().__init__()
+        self.seen = []
+
+    def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+        tags = {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape} & {*func.tags}
+        if func is torch.ops.aten.index.Tensor:
+            tags = any(i is not None and i.dtype == torch.bool for i in args[1])
+        if tags:
+            self.seen.append(func)
+        return func(*args, **(kwargs or {}))
+
+
+@trained_models
+def test_a_step_never_waits_for_the_device(name):
+    data = random_data()
+    model = make(name, data)
+    with torch.no_grad():
+        model.refresh()
+    steps = batches(model, data)
+    with Synchronisations() as control:
+        steps[0].rows.unique()
+    with Synchronisations() as found:
+        for batch in steps:
+            model.loss(batch).backward()
+    assert control.seen
+    assert not found.seen
+
+
+@trained_models
+def test_trains_under_mixed_precision(name):
+    model = trained(name, random_data(), 1, trainer__precision="bf16-mixed").model
+    assert all_scores(model).dtype == torch.float32
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@every_model
+def test_gpu_trains_and_ranks_like_the_cpu(name, demo):
+    training = trained(name, demo, 2, trainer__accelerator="gpu")
+    model = training.model
+    assert model.device.type == "cuda"
+    on_gpu, recall = all_scores(model).cpu(), model.evaluate(demo.valid).metrics["recall@20"]
+    model.cpu()
+    close = torch.isclose(all_scores(model), on_gpu, rtol=1e-3, atol=1e-4)
+    assert close.float().mean() > 0.98  # rounding may change a choice of neighbours
+    assert model.evaluate(demo.valid).metrics["recall@20"] == pytest.approx(recall, abs=0.01)
