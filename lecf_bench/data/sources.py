@@ -20,6 +20,7 @@ class Source:
     """For each address, the file's SHA-256, or its git blob id where only that is known."""
     terms: str
     published: dict[str, int] = field(default_factory=dict)
+    """Counts from the papers, restated as positives only and with the items among the entities."""
     min_rating: float | None = None
     linked_only: bool | None = None
     split: str = "auto"
@@ -126,5 +127,6 @@ SOURCES = {
             ),
         },
         _KGAT,
+        _counts(70_679, 24_915, 847_733, 113_487, 39, 2_557_746),
     ),
 }

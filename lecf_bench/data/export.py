@@ -1,0 +1,59 @@
+"""Writing a data set, split and in its own ids, as a folder that `--data` reads back."""
+
+import csv
+import io
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from lecf_bench.data.dataset import Dataset, Indices
+from lecf_bench.errors import InputError, require
+from lecf_bench.files import replacing
+
+BLOCK = 2**16
+
+
+def export(dataset: Dataset, folder: str | Path) -> None:
+    """Write the splits, the graph and the links. The folder appears whole or not at all."""
+    folder = Path(folder).expanduser().resolve()
+    users, items, entities = dataset.user_ids, dataset.item_ids, dataset.entity_ids
+    try:
+        require(
+            not folder.exists() or (folder.is_dir() and not any(folder.iterdir())),
+            f"{folder} already exists and is not an empty folder. Export to a new one.",
+        )
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".export-") as scratch:
+            draft = Path(scratch, "draft")
+            for part in ("train", "valid", "test"):
+                _write(draft / f"{part}.tsv", getattr(dataset, part), user=users, item=items)
+            graph = {"head": entities, "relation": dataset.relation_ids, "tail": entities}
+            _write(draft / "kg.tsv", dataset.triples, **graph)
+            # Listing every item keeps those without a positive in the catalogue.
+            links = np.arange(dataset.n_items).repeat(2).reshape(-1, 2)
+            _write(draft / "links.tsv", links, item=items, entity=entities)
+            if not folder.exists():
+                draft.rename(folder)
+                return
+            for file in sorted(draft.iterdir()):  # The folder may be someone's working directory.
+                file.rename(folder / file.name)
+    except OSError as error:
+        raise InputError(f"Cannot export to {folder}: {error.strerror}.") from error
+
+
+def _write(path: Path, rows: Indices, **columns: list[str]) -> None:
+    ids = [np.array(names, dtype=object) for names in columns.values()]
+
+    def blocks() -> Iterator[Iterable[Iterable[str]]]:
+        yield [columns]
+        for start in range(0, len(rows), BLOCK):
+            block = rows[start : start + BLOCK]
+            yield zip(*(names[block[:, i]] for i, names in enumerate(ids)), strict=True)
+
+    with replacing(path) as file:
+        for block in blocks():
+            text = io.StringIO()
+            csv.writer(text, delimiter="\t", lineterminator="\n").writerows(block)
+            file.write(text.getvalue().encode())
