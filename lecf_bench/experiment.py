@@ -14,8 +14,8 @@ from filelock import FileLock, Timeout
 from lecf_bench import machine, records
 from lecf_bench.checkpoints import Checkpoints
 from lecf_bench.config import RunConfig, resolve
+from lecf_bench.data.load import NAMES
 from lecf_bench.data.module import KGDataModule
-from lecf_bench.data.settings import REGISTERED
 from lecf_bench.errors import DivergedError, InputError, require
 from lecf_bench.files import write_json, write_text
 from lecf_bench.monitor import EpochRow
@@ -37,7 +37,7 @@ def fit(
     config: RunConfig, out: str | Path | None = None, on_epoch: OnEpoch = None
 ) -> Outcome | None:
     """Train and test in a new folder. Of several processes, only the first returns an outcome."""
-    if config.data.name not in REGISTERED and Path(config.data.name).is_dir():
+    if config.data.name not in NAMES and Path(config.data.name).is_dir():
         where = str(Path(config.data.name).resolve())  # the run must open from anywhere
         config = replace(config, data=replace(config.data, name=where))
     training = Training(config, on_epoch=on_epoch)

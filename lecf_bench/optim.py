@@ -75,7 +75,9 @@ class ChartAdam(torch.optim.Adam):
     """
 
     def __init__(self, params: Iterable[Tensor], lr: float, weight_decay: float = 0) -> None:
-        super().__init__(params, lr, weight_decay=weight_decay, decoupled_weight_decay=True, fused=True)
+        super().__init__(
+            params, lr, weight_decay=weight_decay, decoupled_weight_decay=True, fused=True
+        )
         self._step_supports_amp_scaling = False  # the gradient is changed before Adam sees it
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:

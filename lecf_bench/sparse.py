@@ -73,7 +73,15 @@ class Edges(nn.Module):
 
     def total(self, values: Tensor) -> Tensor:
         """Each row's sum of per-edge `values`: [edges, ...] -> [n_rows, ...]."""
-        return values.new_zeros(self.n_rows, *values.shape[1:]).index_add_(0, self.row, values)
+        return _Total.apply(self, False, _full(values))
+
+    def at_rows(self, rows: Tensor) -> Tensor:
+        """`rows[row]`, for narrow tables: [n_rows, ...] -> [edges, ...]."""
+        return _Spread.apply(self, False, rows)
+
+    def at_cols(self, cols: Tensor) -> Tensor:
+        """`cols[col]`, for narrow tables: [n_cols, ...] -> [edges, ...]."""
+        return _Spread.apply(self, True, cols)
 
     def mean_weights(self, weight: Tensor) -> Tensor:
         """Non-negative per-edge `weight`, scaled to add up to one in each row that has any."""
@@ -90,7 +98,7 @@ class Edges(nn.Module):
 
 def _full(x: Tensor) -> Tensor:
     """Sparse kernels run in float32 at least, whatever mixed precision hands them."""
-    return x.to(torch.promote_types(x.dtype, torch.float32))
+    return x.float() if x.dtype in (torch.float16, torch.bfloat16) else x
 
 
 class _Dot(torch.autograd.Function):
@@ -147,3 +155,33 @@ class _Sum(torch.autograd.Function):
         if ctx.needs_input_grad[3]:
             grad_x = _Sum.apply(ctx.edges, not ctx.transposed, weight, grad)
         return None, None, grad_weight, grad_x
+
+
+class _Total(torch.autograd.Function):
+    """Sums per-edge values into their rows or columns. `_Spread` is its gradient."""
+
+    @staticmethod
+    def forward(ctx: Any, edges: Edges, transposed: bool, values: Tensor) -> Tensor:
+        ctx.edges, ctx.transposed = edges, transposed
+        end, size = (edges.col, edges.n_cols) if transposed else (edges.row, edges.n_rows)
+        if values.dim() != 2:
+            return values.new_zeros(size, *values.shape[1:]).index_add_(0, end, values)
+        index = edges.by_col if transposed else torch.arange(len(edges), device=end.device)
+        start = edges.col_start if transposed else edges.row_start
+        table = values.detach().contiguous()
+        return F.embedding_bag(index, table, start, mode="sum", include_last_offset=True)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        return None, None, _Spread.apply(ctx.edges, ctx.transposed, grad)
+
+
+class _Spread(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, edges: Edges, transposed: bool, x: Tensor) -> Tensor:
+        ctx.edges, ctx.transposed = edges, transposed
+        return x.contiguous().index_select(0, edges.col if transposed else edges.row)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        return None, None, _Total.apply(ctx.edges, ctx.transposed, _full(grad))

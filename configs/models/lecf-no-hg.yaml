@@ -1,0 +1,3 @@
+# The same model in Euclidean space, trained by Adam.
+model:
+  space: euclidean

@@ -1,0 +1,3 @@
+# No distance in Eq. 13.
+model:
+  message: none

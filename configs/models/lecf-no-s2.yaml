@@ -1,0 +1,3 @@
+# No transformation in Eq. 14.
+model:
+  transform: none

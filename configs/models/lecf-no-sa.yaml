@@ -1,0 +1,3 @@
+# Random neighbours with uniform weights.
+model:
+  attention: random

@@ -1,0 +1,13 @@
+# The paper's model and recipe. lecf_bench/lecf/settings.py explains each setting.
+model:
+  kg_layers: 1
+  cf_layers: 3
+  neighbours: 32
+  loss: margin
+  margin: 0.1
+  optimizer: rsgd
+  lr: 0.005
+  momentum: 0.95
+  weight_decay: 0.01
+  batch_size: 8192
+patience: 30

@@ -1,0 +1,100 @@
+"""The item attribute generator: attention and centroids on the KG (Eq. 10, 12 and 19)."""
+
+import torch
+from torch import Tensor, nn
+
+from lecf_bench.data.training import TrainData, unique_rows
+from lecf_bench.dense import inner, take
+from lecf_bench.lecf.attention import DegreeCurves, choose
+from lecf_bench.lecf.settings import LECFSettings
+from lecf_bench.lecf.spaces import SPACES, layer_sum
+from lecf_bench.sparse import Edges
+
+
+def item_neighbourhood(data: TrainData, hops: int) -> tuple[Tensor, list[int]]:
+    """The KG among the entities within `hops` of an item, with inverses and self-loops.
+
+    Returns sorted (head, tail, relation) rows, and how many entities lie within 0, 1, ... hops.
+    Entities are renumbered by distance, then by id, so those that a layer needs come first.
+    """
+    head, relation, tail = data.both_ways(inverse_relations=True).T
+    hop = torch.full((data.n_entities,), hops + 1)
+    hop[: data.n_items] = 0
+    for step in range(1, hops + 1):
+        reached = tail[hop[head] == step - 1]
+        hop[reached] = hop[reached].clamp(max=step)
+    within = [int((hop <= step).sum()) for step in range(hops + 1)]
+    number = hop.argsort(stable=True).argsort()
+    edges = torch.stack([number[head], number[tail], relation], 1)
+    kept = torch.arange(within[-1])
+    loops = torch.stack([kept, kept, torch.full_like(kept, 2 * data.n_relations)], 1)
+    edges = edges[edges[:, :2].amax(1) < len(kept)]
+    return unique_rows(torch.cat([edges, loops]))[0], within
+
+
+class AttributeGenerator(nn.Module):
+    """Gives each item its KG point."""
+
+    relation: Tensor
+    chosen_relation: Tensor
+
+    def __init__(self, data: TrainData, settings: LECFSettings) -> None:
+        super().__init__()
+        self.settings, self.space = settings, SPACES[settings.space]
+        rows, self.within = item_neighbourhood(data, settings.kg_layers)
+        size, self.kinds = self.within[-1], 2 * data.n_relations + 1
+        self.graph = Edges(rows[:, 0], rows[:, 1], size, size)
+        self.register_buffer("relation", rows[:, 2].contiguous(), persistent=False)
+
+        self.entities = self.space.parameter(size, settings.dim, settings.init_scale)
+        self.relations = self.space.parameter(self.kinds, settings.dim, settings.init_scale)
+        self.log_reach = nn.Parameter(torch.zeros(self.kinds))
+        """log s_r: how far relation r moves a head toward the relation's point."""
+        self.slope = nn.Parameter(torch.zeros(()))
+        self.bias = nn.Parameter(torch.zeros(self.kinds))
+        self.by_degree = DegreeCurves(self.kinds) if settings.degree_attention else None
+
+    def logits(self, edges: Edges, relation: Tensor) -> Tensor | None:
+        """slope * d(f_r(head), tail) + bias_r for each edge (Eq. 10)."""
+        if self.settings.attention == "random":
+            return None
+        space = self.space
+        entities = space.points(self.entities)
+        keys = space.key(entities)
+        to_relations = inner(keys, space.query(space.points(self.relations))).flatten()
+        ends = torch.stack([edges.row, edges.col]) * self.kinds + relation
+        head_gap, tail_gap = -take(to_relations, ends)
+        gap = -edges.dot(space.query(entities[: edges.n_rows]), keys)
+        gap = space.shifted_gap(take(self.log_reach.exp(), relation), head_gap, gap, tail_gap)
+        logits = self.slope * space.distance(gap) + take(self.bias, relation)
+        if self.by_degree is not None:
+            logits = logits + self.by_degree(
+                relation, take(self.graph.degree() - 2, edges.col).clamp(min=0)
+            )
+        return logits
+
+    def refresh(self) -> None:
+        graph, is_loop = self.graph, self.relation == self.kinds - 1
+        logits = self.logits(graph, self.relation)
+        chosen = choose(graph, is_loop, logits, self.settings.neighbours)
+        row, col = graph.row[chosen], graph.col[chosen]
+        layers = []
+        for hops in reversed(range(self.settings.kg_layers)):
+            n_rows, n_cols = self.within[hops : hops + 2]
+            count = int((row < n_rows).sum())
+            layers.append(Edges(row[:count], col[:count], n_rows, n_cols))
+        self.layers: list[Edges] = nn.ModuleList(layers)  # type: ignore[assignment]
+        relation = self.relation[chosen[: len(layers[0])]]
+        self.register_buffer("chosen_relation", relation, persistent=False)
+
+    def forward(self) -> Tensor:
+        x, n_items = self.space.points(self.entities), self.within[0]
+        logits = self.logits(self.layers[0], self.chosen_relation)
+        weight = self.layers[0].softmax(
+            x.new_zeros(len(self.layers[0])) if logits is None else logits
+        )
+        items = [x[:n_items]] if self.settings.kg_layer_zero else []
+        for edges in self.layers:
+            x = self.space.normalise(edges.sum(weight[: len(edges)], x))
+            items.append(x[:n_items])
+        return self.space.normalise(layer_sum(items, self.settings.kg_omega))
