@@ -9,7 +9,7 @@ from lecf_bench.errors import InputError
 ALIASES = {
     "user": ("uid", "customer", "reviewer"),
     "item": ("iid", "movie", "artist", "book", "isbn", "product", "business", "asin"),
-    "rating": ("ratings", "bookrating", "stars", "score"),
+    "rating": ("ratings", "bookrating", "stars", "score", "overall"),
     "label": ("click", "clicked", "liked"),
     "timestamp": ("time", "datetime", "date", "ts"),
     "head": ("h", "entityhead", "headentity", "subject", "source"),
@@ -20,8 +20,8 @@ ALIASES = {
 
 
 def _matches(role: str, header: list[str]) -> list[int]:
-    """The columns that may hold `role`, whatever their case, punctuation and RecBole type."""
-    names = [re.sub(r":(token|float)\s*$|[\W_]", "", name.lower()) for name in header]
+    """The columns that may hold `role`, whatever their case, punctuation, units and RecBole type."""
+    names = [re.sub(r":(token|float)\s*$|\(.*\)|[\W_]", "", name.lower()) for name in header]
     for accepted in ((role,), ALIASES[role]):
         found = [i for i, name in enumerate(names) if {name, name.removesuffix("id")} & {*accepted}]
         if found:

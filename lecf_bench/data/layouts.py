@@ -11,12 +11,15 @@ import numpy as np
 from lecf_bench.data.columns import Schema
 from lecf_bench.data.limits import MAX_FILE_BYTES, MAX_ROWS, check_size
 from lecf_bench.data.raw import PARTS, Ids, Raw, Table
-from lecf_bench.data.tables import lines, read_table
+from lecf_bench.data.tables import read_table
+from lecf_bench.data.text import lines
 from lecf_bench.errors import InputError, require
 
 TRIPLES = Schema(("head", "relation", "tail"))
 LINKS = Schema(("item", "entity"))
 TABLE = r"\.((csv|tsv|txt)(\.gz|\.zip)?|parquet)"
+LIST_BYTES = 2**24
+"""The longest line that lists a user's items."""
 
 Reader = Callable[[Path, Schema], Table]
 
@@ -121,15 +124,15 @@ def _recbole(folder: _Folder) -> Layout | None:
 
 
 def _kgcn_raw(folder: _Folder) -> Layout | None:
-    links = folder.find(r"item_index2entity_id(_rehashed)?\.txt", copies=True)
-    ratings = folder.find(r"ratings\.(csv|dat)|user_artists\.dat|bx-book-ratings\.csv")
+    links = folder.find(r"item_index2entity_id\.txt")
+    ratings = folder.find(r"ratings\.csv|user_artists\.dat|bx-book-ratings\.csv")
     ratings = ratings or folder.find(r"ml-20m\.zip")
     if not (links and ratings):
         return None
     return Layout(
         "KGCN",
         {"all": ratings},
-        folder.need(r"kg(_rehashed)?\.txt", "kg.txt"),
+        folder.need(r"kg\.txt", "kg.txt"),
         links,
         triples=replace(TRIPLES, unnamed=TRIPLES.ids),
         link_columns=replace(LINKS, unnamed=LINKS.ids),
@@ -154,7 +157,7 @@ def _numbered(folder: _Folder) -> Layout | None:
     )
     if "train" not in parts or ".txt" not in parts["train"].suffixes:
         return layout("tables", parts)
-    if "\t" in next((line for line in lines(parts["train"]) if line.strip()), ""):
+    if "\t" in next((line for line in lines(parts["train"], LIST_BYTES) if line.strip()), ""):
         return layout("KGGLM", parts, read_interactions=partial(_read_labelled, timed=True))
     return layout("KGAT", parts, read_interactions=_read_lists)
 
@@ -167,7 +170,7 @@ def _read_labelled(path: Path, schema: Schema, timed: bool = False) -> Table:
 def _read_array(path: Path, schema: Schema) -> Table:
     try:
         rows = np.lib.format.open_memmap(path, mode="r")  # Never unpickles.
-    except ValueError as error:
+    except (ValueError, EOFError) as error:
         raise InputError(
             f"{path} is truncated or is not an array of numbers. Copy it again."
         ) from error
@@ -189,7 +192,7 @@ def _read_lists(path: Path, schema: Schema) -> Table:
     users, counts, numbers = [], [], []
     items: list[int] = []
     codes: dict[str, int] = {}
-    for number, line in enumerate(lines(path), 1):
+    for number, line in enumerate(lines(path, LIST_BYTES), 1):
         require(
             not re.search(r"[^0-9\s]", line),
             f"{path}, line {number}: expected a user and its items as whole numbers between "

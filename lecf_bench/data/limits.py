@@ -1,14 +1,15 @@
 """The largest inputs that are accepted."""
 
-from lecf_bench.errors import require
+from pathlib import Path
+
+from lecf_bench.errors import InputError
 
 MAX_FILE_BYTES = 4 * 2**30
+MAX_LINE_BYTES = 2**17
 MAX_ROWS = 100_000_000
 MAX_IDS = 20_000_000
 
 
-def check_size(what: str, count: int, limit: int, unit: str) -> None:
-    require(
-        count <= limit,
-        f"{what} is too large: {count:,} {unit}, where the limit is {limit:,}. Use a subset.",
-    )
+def check_size(what: str | Path, count: int, limit: int, unit: str) -> None:
+    if count > limit:
+        raise InputError(f"{what} is too large: the limit is {limit:,} {unit}. Use a subset.")

@@ -98,12 +98,7 @@ def _load_files(settings: DataSettings) -> Dataset:
         dataset.report.update(files=checksums, published=source.published if source else {})
         return dataset
 
-    request = [
-        str(folder.resolve()),
-        name,
-        bool(source),
-        asdict(replace(settings, name=name or ".")),
-    ]
+    request = [str(folder.resolve()), bool(source), asdict(settings) | {"name": name}]
     dataset = cached(request, checksums, read)
     log.info("%s: the positives are %s.", name, dataset.report["positives_rule"])
     return dataset

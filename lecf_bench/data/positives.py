@@ -59,7 +59,11 @@ def find_positives(raw: Raw, settings: DataSettings) -> Positives:
 
     rows = np.flatnonzero(kept)
     given = None
-    if "train" in raw.interactions and settings.split == "auto":
+    require(
+        settings.split != "given" or "train" in raw.interactions,
+        f"{sources} comes without a split. Choose another data.split than 'given'.",
+    )
+    if "train" in raw.interactions and settings.split in ("auto", "given"):
         parts = np.array([PARTS.index(name) for name in raw.interactions], np.int8)
         given = np.repeat(parts, [len(table) for table in tables])
         _refuse_overlap(tables, keys, kept)

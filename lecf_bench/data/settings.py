@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lecf_bench.errors import require, unknown
 
-SPLITS = ("auto", "random", "user", "leave-one-out", "time")
+SPLITS = ("auto", "given", "random", "user", "leave-one-out", "time")
 DEMO_SIZES = ("users", "items", "interactions", "entities", "relations", "triples")
 
 

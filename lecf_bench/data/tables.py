@@ -3,6 +3,8 @@
 import csv
 import glob
 import re
+import tempfile
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,15 +16,15 @@ import duckdb
 import numpy as np
 from numpy.typing import NDArray
 
-from lecf_bench.data.archives import unpacked
 from lecf_bench.data.columns import Schema
-from lecf_bench.data.limits import MAX_IDS, MAX_ROWS, check_size
+from lecf_bench.data.limits import MAX_IDS, MAX_LINE_BYTES, MAX_ROWS, check_size
 from lecf_bench.data.raw import Ids, Table
+from lecf_bench.data.text import copy_text, lines
 from lecf_bench.errors import InputError, require
 
 SEPARATORS = "\t,;| "
 HEADER_WITHIN = 30
-LINE_BYTES = 2**17
+MAX_REJECTS = 100_000
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,11 @@ class _Dialect:
 
 def read_table(path: Path, schema: Schema) -> Table:
     """Read the columns of `schema` from a file, or say on which line that fails."""
-    with unpacked(path) as plain, _database(str(path)) as db:
-        pattern = glob.escape(str(plain.resolve()))
-        if path.suffix.lower() == ".parquet":
-            db.read_parquet(pattern, hive_partitioning=False).create_view("given")
-            return _read_typed(db, str(path), schema)
-        return _read_text(db, path, pattern, schema)
+    with _database(str(path)) as db:
+        if path.suffix.lower() != ".parquet":
+            return _read_text(db, path, schema)
+        db.read_parquet(_literal(path), hive_partitioning=False).create_view("given")
+        return _read_typed(db, str(path), schema)
 
 
 def read_frame(frame: Any, name: str, schema: Schema) -> Table:
@@ -51,13 +52,9 @@ def read_frame(frame: Any, name: str, schema: Schema) -> Table:
         return _read_typed(db, source, schema)
 
 
-def lines(path: Path) -> Iterator[str]:
-    """The lines of a UTF-8 file, which may be compressed."""
-    with unpacked(path) as plain, plain.open(encoding="utf-8-sig", newline="") as file:
-        try:
-            yield from file
-        except UnicodeDecodeError as error:
-            raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+def _literal(path: Path) -> str:
+    """DuckDB reads a path as a pattern or an address unless it is escaped and absolute."""
+    return glob.escape(str(path.resolve()))
 
 
 @contextmanager
@@ -69,8 +66,10 @@ def _database(source: str) -> Iterator[duckdb.DuckDBPyConnection]:
     }
     try:
         with duckdb.connect(config=config) as db:
-            db.execute("SET enable_progress_bar = false")
+            db.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
             yield db
+    except (duckdb.OutOfMemoryException, duckdb.InterruptException):
+        raise
     except (duckdb.Error, csv.Error) as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"Cannot read {source}: {cause} Save it again as a table.") from error
@@ -89,8 +88,11 @@ def _find_dialect(path: Path, schema: Schema) -> _Dialect:
 
     DuckDB's sniffer is not asked, as it may take rows of data for a title and skip them.
     """
-    top = [(n, line) for n, line in enumerate(islice(lines(path), HEADER_WITHIN), 1)]
-    top = [(n, line) for n, line in top if not _is_blank(line)]
+    filled = ((n, line) for n, line in enumerate(lines(path), 1) if not _is_blank(line))
+    top = list(islice(filled, HEADER_WITHIN))
+    for number, line in top:
+        if re.search("[\0\udc80-\udcff]", line):
+            raise InputError(f"{path}, line {number}: {_explain('INVALID ENCODING')}")
     require(bool(top), f"{path} is empty. It needs the columns {', '.join(schema.ids)}.")
     readings = [_Dialect(s, _fields(line, s), n) for n, line in top for s in SEPARATORS]
     # A title may name the columns in a sentence, so spaces are tried last.
@@ -111,50 +113,57 @@ def _find_dialect(path: Path, schema: Schema) -> _Dialect:
     raise schema.lacking(f"{path}, line {best.skip}", best.header)
 
 
-def _read_text(db: duckdb.DuckDBPyConnection, path: Path, pattern: str, schema: Schema) -> Table:
+def _read_text(db: duckdb.DuckDBPyConnection, path: Path, schema: Schema) -> Table:
     dialect = _find_dialect(path, schema)
     found = schema.find(f"{path}, line {dialect.skip}", dialect.header)
     names = [f"c{index}" for index in range(len(dialect.header))]
+    select = _select({role: names[index] for role, index in found.items()}, schema)
+    # The comparison answers for nearly every row, and is much faster than trim.
     filled = " OR ".join(f"{name} >= '!' OR trim({name}, ' \t') <> ''" for name in names)
-    db.execute(
-        f"""CREATE TABLE rows AS SELECT {_select({k: names[i] for k, i in found.items()}, schema)}
-        FROM read_csv($file, columns = $columns, delim = $separator, skip = $skip, header = false,
-            quote = '"', escape = '"', comment = '', auto_detect = false, compression = 'none',
-            hive_partitioning = false, store_rejects = true, max_line_size = {LINE_BYTES})
-        WHERE {filled}""",
-        {
-            "file": pattern,
-            "columns": dict.fromkeys(names, "VARCHAR"),
-            "separator": dialect.separator,
-            "skip": dialect.skip,
-        },
-    )
-    rejects = db.execute("SELECT line, csv_line, error_type FROM reject_errors ORDER BY line")
-    while reject := rejects.fetchone():
-        number, line, kind = reject
+    with tempfile.TemporaryDirectory() as folder:
+        plain = Path(folder, "table")
+        ended = copy_text(path, plain, dialect.skip)
+        db.execute(
+            f"""CREATE TABLE rows AS SELECT {select} FROM read_csv($file, columns = $columns,
+                delim = $separator, header = false, quote = '"', escape = '"',
+                comment = '', auto_detect = false, hive_partitioning = false, store_rejects = true,
+                rejects_limit = {MAX_REJECTS}, max_line_size = {MAX_LINE_BYTES})
+            WHERE {filled}""",
+            {
+                "file": _literal(plain),
+                "columns": dict.fromkeys(names, "VARCHAR"),
+                "separator": dialect.separator,
+            },
+        )
+    rejects = db.sql("SELECT line, csv_line, error_type FROM reject_errors ORDER BY 1").fetchall()
+    for number, line, kind in rejects:
         if not _is_blank(line):
-            raise InputError(f"{path}, line {number}: {_explain(kind, len(names))}")
+            raise InputError(f"{path}, line {dialect.skip + number}: {_explain(kind, len(names))}")
+    require(len(rejects) < MAX_REJECTS, f"{path} has too many empty rows. Remove them.")
 
     def locate(row: int) -> str:
         reader = csv.reader(islice(lines(path), dialect.skip, None), delimiter=dialect.separator)
-        numbers = (reader.line_num for fields in reader if "".join(fields).strip())
+        numbers = (reader.line_num for fields in reader if not _is_blank("".join(fields)))
         return f"line {dialect.skip + next(islice(numbers, row, None))}"
 
     table = _collect(db, str(path), schema, dialect.header, found, locate)
     if dialect.skip > 1:
         table.notes.append(f"{path.name}: the data starts on line {dialect.skip + 1}.")
+    if not ended:
+        table.notes.append(f"{path.name}: the last line has no line end. Check that it is whole.")
     return table
 
 
-def _explain(kind: str, width: int) -> str:
+def _explain(kind: str, width: int = 0) -> str:
     return {
         "MISSING COLUMNS": f"fewer than {width} fields. The file may be truncated: "
         "copy it again, or complete the line.",
         "TOO MANY COLUMNS": f"more than {width} fields. Put a value that holds the separator "
         "in double quotes.",
-        "UNQUOTED VALUE": "a quote is not closed. Close it, or copy a truncated file again.",
+        "UNQUOTED VALUE": "the quotes do not enclose a whole value. Close them and double those "
+        "inside, or copy a truncated file again.",
         "INVALID ENCODING": "this is not UTF-8 text. Save the file as UTF-8.",
-        "LINE SIZE OVER MAXIMUM": f"longer than {LINE_BYTES:,} bytes. Remove long columns.",
+        "LINE SIZE OVER MAXIMUM": f"longer than {MAX_LINE_BYTES:,} bytes. Remove long columns.",
     }.get(kind, "this is not a row of the table. Correct or remove it.")
 
 
@@ -189,7 +198,7 @@ def _select(columns: dict[str, str], schema: Schema) -> str:
             "rating": f"try_cast({comma} AS DOUBLE)",
             "label": f"try_cast(trim({text}) AS BOOLEAN)::INTEGER",
             "timestamp": rf"""CASE WHEN regexp_matches({text}, '^\s*\d{{4}}')
-                THEN epoch(try_cast({text} AS TIMESTAMP)) END""",
+                THEN epoch(try_cast({text} AS TIMESTAMPTZ)) END""",
         }[role]
         selected.append(f"""coalesce(try_cast({text} AS DOUBLE), {other}, 'nan') AS "{role}" """)
     return ", ".join(selected)
@@ -218,10 +227,10 @@ def _collect(
         [(names,)] = db.sql(f"SELECT enum_range(NULL::{role}_id)").fetchall()
         check_size(source, len(names), MAX_IDS, f"{role} ids")
         codes = fetch(f'enum_code("{role}"::{role}_id)')
-        table.ids[role] = Ids(codes, [name.strip() for name in names])
+        table.ids[role] = Ids(codes, [unicodedata.normalize("NFC", n.strip()) for n in names])
     _check_values(table, schema, {role: header[found[role]].strip() for role in schema.ids})
     if unused := [name for i, name in enumerate(header) if name and i not in found.values()]:
-        table.notes.append(f"{Path(source).name}: columns not used: {', '.join(unused)}.")
+        table.notes.append(f"{Path(source).name}: columns not used: {str(unused)[1:-1]}.")
     return table
 
 
