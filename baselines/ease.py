@@ -1,0 +1,107 @@
+"""EASE (Steck, WWW 2019, arXiv:1905.03375)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import psutil
+import torch
+import torch.nn.functional as F
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.linalg import lapack
+from torch import Tensor
+
+from lecf_bench.baselines.history import HistoryRecommender
+from lecf_bench.data.training import TrainData
+from lecf_bench.dense import take
+from lecf_bench.errors import require
+from lecf_bench.ranking import Scorer
+from lecf_bench.settings import ModelSettings
+from lecf_bench.sparse import offsets
+
+_PEAK_MATRICES = 3  # float32 matrices of items x items that the solve holds at most
+_ROWS_AT_ONCE = 1024
+
+
+@dataclass
+class EASESettings(ModelSettings):
+    l2: float = 200.0
+    """The ridge penalty."""
+    memory_gb: float = 8.0
+    """Refuse a solve that needs more than this, or more than is free."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.positive("l2", "memory_gb")
+
+
+class EASE(HistoryRecommender):
+    """s(u, .) = x_u B, where B = I - P / diag(P) and P is the inverse of X'X + l2 I.
+
+    A user with one item adds to the diagonal alone, and an item that shares no user with another
+    has only zeros in B. Both stay out of the solve, which changes no score.
+    """
+
+    Settings = EASESettings
+    settings: EASESettings
+    weight: Tensor
+    """B over the solved items, with a last row and column of zeros for all the others."""
+    slot: Tensor
+    """Each item's row and column in `weight`."""
+
+    def build(self, data: TrainData) -> None:
+        super().build(data)
+        shares = data.user_degree()[data.interactions[:, 0]] > 1
+        users, row = data.interactions[shares, 0].unique(return_inverse=True)
+        items, col = data.interactions[shares, 1].unique(return_inverse=True)
+        self._check_memory(len(items))
+        slot = torch.full((data.n_items,), len(items))
+        self.constant("slot", slot.index_copy_(0, items, torch.arange(len(items))))
+
+        # X'X + l2 I = D (Y'Y + I) D, with D diagonal and Y = X / D over the users that remain.
+        alone = slot[data.interactions[~shares, 1]].bincount(minlength=len(items) + 1)
+        scale = (alone + self.settings.l2).float().rsqrt()
+        shape = len(users) + 1, len(items) + 1
+        y = sparse.csr_array((scale[col].numpy(), (row.numpy(), col.numpy())), shape=shape)
+        weight = torch.from_numpy(_ridge_inverse(y))
+        weight.div_(-scale * weight.diagonal()).mul_(scale[:, None]).fill_diagonal_(0)
+        self.constant("weight", weight)
+
+    def _check_memory(self, items: int) -> None:
+        needed = _PEAK_MATRICES * 4 * items**2 / 2**30
+        free, allowed = psutil.virtual_memory().available / 2**30, self.settings.memory_gb
+        require(
+            needed <= min(free, allowed),
+            f"ease inverts a dense matrix of {items:,} x {items:,} items, which needs "
+            f"{needed:.3g} GB; {free:.3g} GB are free and model.memory_gb is {allowed:g}. "
+            "item-knn needs no such matrix.",
+        )
+
+    def scorer(self) -> Scorer:
+        def scores(users: Tensor) -> Tensor:
+            place, items = self.history(users)
+            start = offsets(place, len(users))[:-1]
+            solved = F.embedding_bag(take(self.slot, items), self.weight, start, mode="sum")
+            return solved.index_select(1, self.slot)
+
+        return scores
+
+
+def _ridge_inverse(y: sparse.csr_array) -> NDArray[np.float32]:
+    """The inverse of Y'Y + I. Woodbury's identity moves the solve to the shorter side of Y."""
+    n, columns = y.shape[1], y.T.tocsr()
+    blocks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, n, _ROWS_AT_ONCE)]
+    small = _ridge_inverse(columns) if y.shape[0] < n else None
+    matrix = np.empty((n, n), dtype=np.float32)
+    for rows in blocks:
+        matrix[rows] = (
+            (columns[rows] @ y).toarray() if small is None else -columns[rows] @ small @ y
+        )
+    matrix.flat[:: n + 1] += 1
+    if small is not None:
+        return matrix
+    factor, failed = lapack.spotrf(matrix.T, overwrite_a=True)
+    require(not failed, "ease cannot invert its matrix in float32. Raise model.l2.")
+    half = lapack.spotri(factor, overwrite_c=True)[0].T
+    half += np.tril(half, -1).T
+    return half
