@@ -36,7 +36,8 @@ def build(name: str, raw: Raw, settings: DataSettings) -> Dataset:
     train, valid, test = (np.stack(unpack(keys), axis=1) for keys in splits)
     tables = [*raw.interactions.values(), raw.kg, *([raw.links] if raw.links else [])]
     notes = [note for table in tables for note in table.notes]
-    for role, ids in (("user", positives.user_ids), ("item", positives.item_ids)):
+    named = {"user": positives.user_ids, "item": positives.item_ids}
+    for role, ids in (named | {"entity": graph.entity_ids, "relation": graph.relation_ids}).items():
         if twins := len(ids) - len({name.casefold() for name in ids}):
             notes.append(f"{twins:,} {role} id(s) differ from another in letter case alone.")
     dataset = Dataset(

@@ -20,7 +20,7 @@ ALIASES = {
 
 
 def _matches(role: str, header: list[str]) -> list[int]:
-    """The columns that may hold `role`, whatever their case, punctuation, units and RecBole type."""
+    """The columns that may hold `role`, ignoring case, punctuation, units and RecBole types."""
     names = [re.sub(r":(token|float)\s*$|\(.*\)|[\W_]", "", name.lower()) for name in header]
     for accepted in ((role,), ALIASES[role]):
         found = [i for i, name in enumerate(names) if {name, name.removesuffix("id")} & {*accepted}]

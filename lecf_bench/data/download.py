@@ -1,16 +1,14 @@
 """Fetching and verifying the files of a registered data set."""
 
 import hashlib
-import logging
 import os
+import sys
 from pathlib import Path
 
 from lecf_bench.data.cache import cache_folder
 from lecf_bench.data.sources import Source
 from lecf_bench.errors import InputError, require
 from lecf_bench.files import replacing
-
-log = logging.getLogger(__name__)
 
 
 def raw_folder(name: str) -> Path:
@@ -33,7 +31,7 @@ def fetch(name: str, source: Source) -> list[Path]:
             remedy = "Delete it to download it again, or pass its folder as your own data."
             _verify(path, source.files[url], f"{path} is not the published file", remedy)
             continue
-        log.info("Downloading %s. %s", url, source.terms)
+        print(f"Downloading {url}\n{source.terms}", file=sys.stderr)
         try:
             _download(url, path, source.files[url])
         except OSError as error:  # Which the errors of `requests` are, too.

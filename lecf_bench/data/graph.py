@@ -32,8 +32,8 @@ def build_graph(raw: Raw, item_ids: list[str], settings: DataSettings) -> Graph:
     triples = _distinct(np.stack([*columns, kg["tail"].index_in(names)], axis=1, dtype=np.int64))
     dropped = {"duplicate": len(raw.kg) - len(triples)}
 
-    items = links["item"].index_in(item_ids)
-    entities, items = unpack(distinct(pack(links["entity"].index_in(names), items)[items >= 0]))
+    listed = links["item"].index_in(item_ids)
+    entities, items = unpack(distinct(pack(links["entity"].index_in(names), listed)[listed >= 0]))
     per_entity = np.bincount(entities, minlength=len(names))
     per_item = np.bincount(items, minlength=n_items)
     others = np.flatnonzero(per_entity == 0)

@@ -155,7 +155,7 @@ def _numbered(folder: _Folder) -> Layout | None:
     parts = folder.parts(
         "interactions" + TABLE, "{}" + TABLE, "ratings_final.txt, nor train.txt and test.txt"
     )
-    if "train" not in parts or ".txt" not in parts["train"].suffixes:
+    if "train" not in parts or ".txt" not in parts["train"].name.lower():
         return layout("tables", parts)
     if "\t" in next((line for line in lines(parts["train"], LIST_BYTES) if line.strip()), ""):
         return layout("KGGLM", parts, read_interactions=partial(_read_labelled, timed=True))

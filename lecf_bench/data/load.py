@@ -12,6 +12,7 @@ from lecf_bench.data.dataset import Dataset
 from lecf_bench.data.demo import generate
 from lecf_bench.data.download import checksum, fetch
 from lecf_bench.data.layouts import LINKS, TRIPLES, find_layout, interaction_schema
+from lecf_bench.data.positives import ANY_RATING
 from lecf_bench.data.raw import Raw
 from lecf_bench.data.settings import DEMO_SIZES, DataSettings
 from lecf_bench.data.sources import SOURCES
@@ -65,7 +66,7 @@ def from_frames(
         read_frame(kg, "kg", TRIPLES),
         None if links is None else read_frame(links, "links", LINKS),
     )
-    return build("frames" if settings.name == "demo" else settings.name, raw, settings)
+    return _announced(build("frames" if settings.name == "demo" else settings.name, raw, settings))
 
 
 def _load_files(settings: DataSettings) -> Dataset:
@@ -89,7 +90,6 @@ def _load_files(settings: DataSettings) -> Dataset:
     checksums = {path.name: checksum(path) for path in layout.files}
 
     def read() -> Dataset:
-        log.info("Reading %s", folder)
         dataset = build(name, layout.read(_timed(settings)), settings)
         require(
             checksums == {path.name: checksum(path) for path in layout.files},
@@ -99,8 +99,13 @@ def _load_files(settings: DataSettings) -> Dataset:
         return dataset
 
     request = [str(folder.resolve()), bool(source), asdict(settings) | {"name": name}]
-    dataset = cached(request, checksums, read)
-    log.info("%s: the positives are %s.", name, dataset.report["positives_rule"])
+    return _announced(cached(request, checksums, read))
+
+
+def _announced(dataset: Dataset) -> Dataset:
+    """Counting low ratings as positives is a common protocol, but should surprise nobody."""
+    if ANY_RATING in (rule := dataset.report["positives_rule"]):
+        log.warning("%s: the positives are %s.", dataset.name, rule)
     return dataset
 
 

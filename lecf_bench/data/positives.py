@@ -14,6 +14,7 @@ from lecf_bench.data.settings import DataSettings
 from lecf_bench.errors import InputError, require
 
 Mask = NDArray[np.bool_]
+ANY_RATING = "any rating"
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ def _judge(tables: list[Table], threshold: float | None) -> tuple[Mask, Mask, st
     if ratings:
         span = f"ratings run from {min(map(np.min, ratings)):g} to {max(map(np.max, ratings)):g}"
         rules.append(
-            f"any rating ({span}; data.min_rating sets a threshold)"
+            f"{ANY_RATING} ({span}; data.min_rating sets a threshold)"
             if threshold is None
             else f"a rating of {threshold:g} or more ({span})"
         )

@@ -143,7 +143,8 @@ def _read_text(db: duckdb.DuckDBPyConnection, path: Path, schema: Schema) -> Tab
 
     def locate(row: int) -> str:
         reader = csv.reader(islice(lines(path), dialect.skip, None), delimiter=dialect.separator)
-        numbers = (reader.line_num for fields in reader if not _is_blank("".join(fields)))
+        whole = (fields for fields in reader if len(fields) >= len(names))
+        numbers = (reader.line_num for fields in whole if "".join(fields).strip(" \t"))
         return f"line {dialect.skip + next(islice(numbers, row, None))}"
 
     table = _collect(db, str(path), schema, dialect.header, found, locate)
@@ -162,7 +163,7 @@ def _explain(kind: str, width: int = 0) -> str:
         "in double quotes.",
         "UNQUOTED VALUE": "the quotes do not enclose a whole value. Close them and double those "
         "inside, or copy a truncated file again.",
-        "INVALID ENCODING": "this is not UTF-8 text. Save the file as UTF-8.",
+        "INVALID ENCODING": "this is not UTF-8 text, or holds a null byte. Save it as UTF-8.",
         "LINE SIZE OVER MAXIMUM": f"longer than {MAX_LINE_BYTES:,} bytes. Remove long columns.",
     }.get(kind, "this is not a row of the table. Correct or remove it.")
 

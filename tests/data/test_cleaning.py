@@ -105,11 +105,12 @@ def test_items_take_over_the_triples_of_their_entities():
         ("weight", "0 1", 10, "no rating or label column"),
     ],
 )
-def test_report_says_how_rows_became_positives(load, column, values, kept, rule):
+def test_report_says_how_rows_became_positives(load, caplog, column, values, kept, rule):
     rows = [(user, "a", values.split()[user % 2]) for user in range(10)]
     data = load(CLEAN | {"interactions.csv": table(f"user,item,{column}", rows)})
     assert len(pairs(data)) == kept
     assert rule in data.report["positives_rule"]
+    assert (rule in caplog.text) == rule.startswith("any rating")
 
 
 @pytest.mark.parametrize("split", ["random", "user", "leave-one-out", "time"])

@@ -15,7 +15,7 @@ from data.layout_samples import (
     lists,
     npy,
 )
-from data.samples import CLEAN, pairs, table, triples
+from data.samples import CLEAN, pairs, triples
 
 from lecf_bench.data.load import load_dataset
 from lecf_bench.data.settings import DataSettings

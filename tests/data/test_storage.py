@@ -1,5 +1,6 @@
 """The cache, the export and the `data` command."""
 
+import csv
 import json
 import os
 import threading
@@ -8,7 +9,7 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
-from data.samples import CLEAN, RATINGS, USERS
+from data.samples import CLEAN, RATINGS, USERS, pairs
 
 from lecf_bench.cli import main
 from lecf_bench.data import load as loading
@@ -100,3 +101,13 @@ def test_the_data_command(folder, capsys):
     printed = capsys.readouterr().out
     assert report["fingerprint"] in printed
     assert "a rating of 4 or more" in printed
+
+
+def test_ids_reach_recommend_as_they_were_written(folder, tmp_path):
+    run, file = str(tmp_path / "run"), tmp_path / "recs.tsv"
+    main(["fit", "--model", "pop", "--data", str(folder), "--out", run, "data.split=user"])
+    main(["recommend", run, "--out", str(file)])
+    rows = list(csv.DictReader(file.read_text("utf-8").splitlines(), delimiter="\t"))
+    data = load_dataset(DataSettings(str(folder), split="user"))
+    assert sorted(row["user"] for row in rows) == sorted(USERS)
+    assert {(row["user"], row["item"]) for row in rows} == pairs(data, "test")
