@@ -1,0 +1,60 @@
+"""KGNN-LS (Wang et al., KDD 2019, arXiv:1905.04413)."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from lecf_bench import losses
+from lecf_bench.baselines.kgcn import KGCN, KGCNSettings, Trees
+from lecf_bench.data.batches import Batch
+from lecf_bench.data.training import TrainData
+from lecf_bench.dense import take
+
+
+@dataclass
+class KGNNLSSettings(KGCNSettings):
+    smoothing: float = 0.5
+    """The weight of the label-smoothness loss."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.non_negative("smoothing")
+
+
+class KGNNLS(KGCN):
+    """KGCN, whose attention must also recover an item's label from its neighbours' labels."""
+
+    Settings = KGNNLSSettings
+    settings: KGNNLSSettings
+    positives: Tensor
+    """user * n_items + item for each training interaction, sorted."""
+
+    def build(self, data: TrainData) -> None:
+        super().build(data)
+        users, items = data.interactions.unbind(1)
+        self.constant("positives", users * data.n_items + items)
+
+    def propagated_labels(self, users: Tensor, trees: Trees) -> Tensor:
+        """Each root's label after propagation, for the user of each tree.
+
+        The user's training items hold the label 1, except for the root, wherever it recurs. All
+        other entities start at 0.5 and take the weighted sum of their children in each round.
+        """
+        n, inner, k = trees.children.shape
+        below = trees.children.flatten(1)
+        candidate = (below < self.n_items) & (below != trees.nodes[:, :1])
+        keys = torch.where(candidate, users[:, None] * self.n_items + below, -1)
+        nearest = torch.searchsorted(self.positives, keys).clamp_(max=len(self.positives) - 1)
+        fixed = take(self.positives, nearest) == keys
+        labels = (1 + fixed.to(trees.weights.dtype)) / 2
+        while True:
+            summed = (trees.weights[:, :inner] * labels.view(n, inner, k)).sum(2)
+            if inner == 1:
+                return summed[:, 0]
+            labels = summed[:, 1:].masked_fill(fixed[:, : inner - 1], 1)
+            inner = (inner - 1) // k
+
+    def penalty(self, batch: Batch, trees: Trees) -> Tensor:
+        labels = self.propagated_labels(batch.users[:, None].expand(-1, 2).flatten(), trees)
+        return self.settings.smoothing * losses.bce(*labels.view(-1, 2).unbind(1))
