@@ -1,0 +1,191 @@
+"""HAKG (Du et al., SIGIR 2022, arXiv:2204.04959)."""
+
+import math
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from lecf_bench.baselines.dropout import DroppingSettings, kept, unit_rows
+from lecf_bench.baselines.hyperbolic import TINY, exp_factors, length, log_factor
+from lecf_bench.baselines.reach import Reach
+from lecf_bench.data.batches import Batch, Phase
+from lecf_bench.data.training import TrainData
+from lecf_bench.dense import inner, take, xavier
+from lecf_bench.errors import require
+from lecf_bench.geometry import row_dot
+from lecf_bench.recommender import Recommender
+from lecf_bench.sparse import Edges
+
+BALL = 0.996
+"""Points are projected to within this Euclidean length."""
+_RADIUS = 2 * math.atanh(BALL)
+_LONGEST_STEP = 10.0
+_APERTURE = 0.1
+_EPS = 1e-6
+
+
+@dataclass
+class HAKGSettings(DroppingSettings):
+    layers: int = 2
+    negatives: int = 400
+    """Candidates that a batch shares."""
+    margin: float = 0.8
+    """A negative counts only above this cosine."""
+    cone_weight: float = 0.005
+    cone_dropout: float = 0.5
+    """The share of coordinates that a step's cone loss ignores."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.positive("negatives")
+        self.non_negative("cone_weight")
+        self.fraction("margin", "cone_dropout")
+        require(not self.l2, "hakg has no L2 penalty, so model.l2 must be 0.")
+
+
+class HAKG(Recommender):
+    """Items have a KG vector e and a collaborative vector c; s = cos(u, e) + cos(u, c).
+
+    Each layer's output is normalised, so sums stand in for means.
+    """
+
+    Settings = HAKGSettings
+    settings: HAKGSettings
+    full_precision = True
+
+    def build(self, data: TrainData) -> None:
+        s, n_relations = self.settings, max(2 * data.n_relations, 1)
+        triples = data.both_ways(inverse_relations=True)
+        reach = Reach.of(triples, data.n_items, data.n_entities, s.layers)
+        self.graphs = nn.ModuleList(MobiusSum(*part) for part in reach.layers())
+        users, items = data.interactions.unbind(1)
+        self.interactions = Edges(users, items, data.n_users, data.n_items)
+        head, _, tail = reach.triples.unbind(1)
+        chosen, n = (head < data.n_items) & (tail >= data.n_items), reach.sizes[1]
+        self.attributes = Edges(head[chosen], tail[chosen], n, n)
+
+        table = xavier(data.n_users + data.n_entities, s.dim).detach()
+        self.users = nn.Parameter(table[: data.n_users].clone())
+        self.entities = nn.Parameter(table[data.n_users :][: reach.sizes[-1]].clone())
+        self.collaborative = xavier(data.n_items, s.dim)
+        self.relations = xavier(n_relations, s.dim)
+        self.gates = nn.Parameter(torch.empty(s.layers, 2, s.dim, s.dim).uniform_(-1, 1))
+        self.gates.data /= math.sqrt(s.dim)
+
+    def _totals(self) -> tuple[Tensor, Tensor, Tensor]:
+        """The layer sums of users, of items' e and of items' c, at unit length."""
+        rate, edge_rate = self.settings.dropout, self.settings.edge_dropout
+        rate, edge_rate = rate * self.training, edge_rate * self.training
+        triples = kept(len(self.graphs[0].edges), edge_rate, self.users)
+        present = kept(len(self.interactions), edge_rate, self.users)
+        entities: Tensor = self.entities
+        u, e, c = totals = self.users, entities[: self.n_items], self.collaborative
+        for graph, (of_c, of_e) in zip(self.graphs, self.gates, strict=True):
+            fused = torch.lerp(e, c, (inner(c, of_c) + inner(e, of_e)).sigmoid_())
+            c = unit_rows(self.interactions.sum_to_cols(present, u), rate)
+            u = unit_rows(self.interactions.sum(present, fused), rate)
+            entities = unit_rows(graph(triples, entities, self.relations), rate)
+            e = entities[: self.n_items]
+            totals = totals[0] + u, totals[1] + e, totals[2] + c
+        return unit_rows(totals[0]), unit_rows(totals[1]), unit_rows(totals[2])
+
+    def encode(self) -> tuple[Tensor, Tensor]:
+        users, knowledge, collaborative = self._totals()
+        return users, knowledge + collaborative
+
+    def phases(self) -> list[Phase]:
+        s = self.settings
+        return [Phase("interactions", s.batch_size, negatives=0, shared=s.negatives)]
+
+    def loss(self, batch: Batch) -> Tensor:
+        s, (users, *views) = self.settings, self._totals()
+        users, items = take(users, batch.users), torch.cat([batch.items, batch.shared])
+        allowed = (~batch.shared_is_positive).to(users.dtype)
+        loss = s.cone_weight * self.cone_loss() if s.cone_weight else users.new_zeros(())
+        for view in views:
+            positive, shared = take(view, items).split([len(users), len(batch.shared)])
+            cosines = inner(users, shared)
+            with torch.no_grad():  # the mean over the negatives above the margin, as weights
+                weight = cosines.clone().gt_(s.margin).mul_(allowed)
+                weight /= weight.sum(1, keepdim=True) + 1e-5
+            excess = torch.dot(cosines.flatten(), weight.flatten()) - s.margin * weight.sum()
+            loss = loss + 1 - row_dot(users, positive).mean() + excess / len(users)
+        return loss
+
+    def cone_loss(self) -> Tensor:
+        """The mean angle by which an item lies outside the entailment cone of its attribute."""
+        edges, rate = self.attributes, self.settings.cone_dropout * self.training
+        x = self.entities[: edges.n_cols] * kept(self.settings.dim, rate, self.entities)
+        size = length(x)
+        radius = size.tanh().clamp(max=BALL)
+        scale = radius / size
+        product = edges.dot(x, x) * take(scale, edges.row) * take(scale, edges.col)
+        apex, item = take(radius, edges.col), take(radius, edges.row)
+        aa, ii = apex.square(), item.square()
+        spread = (aa + ii - 2 * product) * (1 + aa * ii - 2 * product)
+        cosine = (product * (1 + aa) - aa * (1 + ii)) / (apex * spread.clamp(min=TINY**2).sqrt())
+        aperture = (_APERTURE * (1 - aa) / apex).clamp(max=1 - _EPS).asin()
+        outside = cosine.clamp(-1 + _EPS, 1 - _EPS).acos() - aperture
+        return outside.relu().sum() / max(len(edges), 1)
+
+
+class MobiusSum(nn.Module):
+    """Each head's weighted sum of log_p(exp_p(t) + exp_p(r)), with p = exp0(h) in the ball."""
+
+    relation: Tensor
+
+    def __init__(self, triples: Tensor, n_rows: int, n_cols: int) -> None:
+        super().__init__()
+        self.edges = Edges(triples[:, 0], triples[:, 2], n_rows, n_cols)
+        self.register_buffer("relation", triples[:, 1].contiguous(), persistent=False)
+
+    def forward(self, weight: Tensor, x: Tensor, relations: Tensor) -> Tensor:
+        edges, n = self.edges, len(relations)
+        heads, size = x[: edges.n_rows], length(x)
+        cells = torch.stack([edges.row, edges.col]) * n + self.relation
+        hr, tr = take(inner(x, relations).flatten(), cells)
+        time, scale = exp_factors(2 * size[: edges.n_rows], _RADIUS)
+        of_h, of_t, of_r = _message(
+            (take(time, edges.row), take(2 * scale, edges.row)),
+            (take(size, edges.col), take(length(relations), self.relation)),
+            (edges.dot(heads, x), hr, tr),
+            weight[: len(edges)],
+        )
+        per_relation = x.new_zeros(edges.n_rows * n).index_add_(0, cells[0], of_r).view(-1, n)
+        out = edges.sum(of_t, x) + inner(per_relation, relations.T)
+        return out.addcmul_(edges.total(of_h)[:, None], heads)
+
+
+def _message(
+    head: tuple[Tensor, Tensor],
+    lengths: tuple[Tensor, Tensor],
+    products: tuple[Tensor, Tensor, Tensor],
+    weight: Tensor,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The coefficients of h, t and r in each edge's message, times `weight`.
+
+    `head` holds p's `exp_factors`, `lengths` are |t| and |r|, and `products` h.t, h.r and t.r.
+    The sums are taken on the hyperboloid, which float32 resolves better than the rim of the ball.
+    There, x + y has time x0 y0 + x.y and space y + (y0 + x.y / (1 + x0)) x.
+    """
+    (p0, kp), (ht, hr, tr) = head, products
+    conformal = 1 + p0
+    (a0, ka), (b0, kb) = (exp_factors(conformal * size, _LONGEST_STEP) for size in lengths)
+    ka, kb = ka * conformal, kb * conformal
+    pa, pb, pp = kp * ka * ht, kp * kb * hr, (p0 - 1) * conformal
+
+    # exp_p(t) = p + a = a + alpha p, and exp_p(r) = p + b = b + beta p.
+    alpha, beta = a0 + pa / conformal, b0 + pb / conformal
+    t0, r0 = (p0 * a0 + pa).clamp(min=1), p0 * b0 + pb
+    pt = pa + alpha * pp
+    both = ka * kb * tr + alpha * pb + beta * pt
+    # Their sum s = b + gamma a + (beta + gamma alpha) p, pulled back inside the greatest radius.
+    gamma, s0, top = r0 + both / (1 + t0), t0 * r0 + both, math.cosh(_RADIUS)
+    shrink = ((top**2 - 1) / (s0.clamp(min=top).square() - 1)).sqrt()
+    s0, ps = s0.clamp(1, top), shrink * (pb + beta * pp + gamma * pt)
+    # log_p(s) = log0(-p + s) / conformal
+    factor = weight * log_factor(p0 * s0 - ps) / conformal
+    of_p = shrink * (beta + gamma * alpha) - s0 + ps / conformal
+    of_b = factor * shrink
+    return factor * of_p * kp, of_b * gamma * ka, of_b * kb
