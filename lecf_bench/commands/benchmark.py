@@ -1,0 +1,41 @@
+import argparse
+import shlex
+from pathlib import Path
+
+from lecf_bench.commands import accept_overrides, aligned
+from lecf_bench.settings import SELECTION
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--data", help="a registered name or a folder (default: demo)")
+    parser.add_argument("--models", nargs="+", metavar="MODEL", help="default: all built-in ones")
+    parser.add_argument("--seeds", type=int, default=3, help="run seeds 0 to N-1 (default: 3)")
+    parser.add_argument(
+        "--out", type=Path, default="runs", help="runs go to OUT/DATA/MODEL/seedN (default: runs)"
+    )
+    parser.add_argument(
+        "--config", action="append", default=[], metavar="FILE", help="YAML settings; repeatable"
+    )
+    accept_overrides(parser, "model.dim=32 trainer.max_epochs=5")
+
+
+def run(args: argparse.Namespace) -> int:
+    from lecf_bench.benchmark import benchmark
+    from lecf_bench.config import parse_overrides
+
+    models = [name for names in args.models or [] for name in names.split(",") if name]
+    overrides = parse_overrides(args.overrides)
+    jobs = benchmark(
+        args.data, models, args.seeds, out=args.out, files=args.config, overrides=overrides
+    )
+    rows = [["model", "seed", "status", f"valid {SELECTION}", f"test {SELECTION}", ""]]
+    for job in sorted(jobs, key=lambda job: job.model):
+        splits = ("valid", "test")
+        figures = [f"{job.record[split][SELECTION]:.2%}" if job.record else "" for split in splits]
+        rows.append([job.model, str(job.seed), job.status, *figures, job.error])
+    print(aligned(rows))
+    if any(job.record for job in jobs):
+        print(
+            f"For the table: lecf-bench leaderboard {shlex.quote(str(jobs[0].folder.parents[1]))}"
+        )
+    return int(any(job.status == "failed" for job in jobs))

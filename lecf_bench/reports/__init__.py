@@ -1,0 +1,1 @@
+"""Tables and tests of significance from run records. Nothing here imports torch."""

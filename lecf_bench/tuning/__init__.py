@@ -1,0 +1,1 @@
+"""Tuning from W&B sweep files, with or without W&B."""

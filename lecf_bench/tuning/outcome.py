@@ -1,0 +1,69 @@
+"""What a sweep leaves behind: its table of trials and its best settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from lecf_bench.config import RunConfig
+from lecf_bench.files import write_text
+from lecf_bench.records import tsv
+from lecf_bench.reports.identity import HARDWARE
+from lecf_bench.settings import SELECTION
+from lecf_bench.tuning.ledger import Ledger, Trial
+from lecf_bench.tuning.space import Point
+
+BEST = "best.yaml"
+TRIALS = "trials.tsv"
+
+
+@dataclass(frozen=True)
+class SweepOutcome:
+    folder: Path
+    trials: list[Trial]
+    best: Trial | None
+    """The best finished trial. `best.yaml` exists if there is one."""
+    config: RunConfig | None
+    """The settings of `best`."""
+
+    def table(self, figure: Callable[[float], Any] = float) -> list[list[Any]]:
+        names = list(self.trials[0].point) if self.trials else []
+        head = ["trial", "status", f"valid/{SELECTION}", "best_epoch", "epochs", "seconds", *names]
+        return [head] + [
+            [
+                trial.number,
+                "out of epochs" if trial.converged is False else trial.status,
+                "" if trial.value is None else figure(trial.value),
+                trial.best_epoch or "",
+                trial.epochs,
+                trial.seconds,
+                *(str(trial.point[name]) for name in names),
+            ]
+            for trial in self.trials
+        ]
+
+
+def conclude(ledger: Ledger, config_of: Callable[[Point], RunConfig]) -> SweepOutcome:
+    with ledger.lock:  # the last worker to get here writes the complete result
+        trials = ledger.trials()
+        finished = [trial for trial in trials if trial.status == "finished"]
+        best = max(finished, key=lambda trial: trial.value or 0, default=None)
+        config = config_of(best.point) if best else None
+        outcome = SweepOutcome(ledger.folder, trials, best, config)
+        write_text(ledger.folder / TRIALS, tsv(outcome.table()))
+        if best and config:
+            config.tuning_trials = sum(trial.done for trial in trials)
+            comment = f"# Validation {SELECTION} {best.value:.2%}, in trial {best.number}.\n"
+            write_text(ledger.folder / BEST, comment + _settings(config))
+    return outcome
+
+
+def _settings(config: RunConfig) -> str:
+    """Every setting of the model and its training, and none of the data, seed or machine."""
+    values = config.to_dict()
+    del values["model"]["name"]
+    values["trainer"] = {k: v for k, v in config.trainer.items() if f"trainer.{k}" not in HARDWARE}
+    keys = ("tuning_trials", "patience", "trainer", "model")
+    return yaml.safe_dump({key: values[key] for key in keys if values[key]}, sort_keys=False)

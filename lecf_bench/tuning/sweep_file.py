@@ -1,0 +1,92 @@
+"""Reading a W&B sweep file: what to run, what to vary and how to search."""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lecf_bench.config import parse_overrides, read_yaml
+from lecf_bench.errors import InputError, require, unknown
+from lecf_bench.tuning.pruning import Halving
+from lecf_bench.tuning.space import Space, read_parameter
+from lecf_bench.tuning.trial import OBJECTIVE
+
+METHODS = ("grid", "random", "bayes")
+KEYS = ("method", "metric", "parameters", "command", "early_terminate", "run_cap")
+FOR_WANDB = ("name", "description", "program", "project", "entity")
+ARGUMENT_MACROS = ("${args}", "${args_no_hyphens}")
+
+
+@dataclass(frozen=True)
+class SweepFile:
+    method: str
+    space: Space
+    pruning: Halving
+    run_cap: int | None
+    model: str | None
+    data: str | None
+    files: list[str]
+    overrides: dict[str, Any]
+    """The settings that the file's command fixes."""
+
+
+def read_sweep_file(path: str | Path) -> SweepFile:
+    content = read_yaml(path)
+    try:
+        return _interpret(content)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _interpret(content: dict[str, Any]) -> SweepFile:
+    for key in content:
+        if key not in KEYS + FOR_WANDB:
+            raise unknown("key", str(key), KEYS + FOR_WANDB)
+    method, parameters, cap = (content.get(key) for key in ("method", "parameters", "run_cap"))
+    require(method in METHODS, f"method must be grid, random or bayes, not {method}.")
+    metric = {"name": OBJECTIVE, "goal": "maximize"}
+    require(
+        content.get("metric", metric) == metric,
+        f"The metric must have 'name: {OBJECTIVE}' and 'goal: maximize', and nothing else.",
+    )
+    require(cap is None or (type(cap) is int and cap > 0), "run_cap must be a number above 0.")
+    if not (isinstance(parameters, dict) and parameters):
+        raise InputError("There are no parameters to search.")
+    space = Space({str(name): read_parameter(name, spec) for name, spec in parameters.items()})
+    pruning = Halving.read(content.get("early_terminate"))
+    fit, overrides = _fit_arguments(content.get("command"))
+    for name, parameter in list(space.parameters.items()):
+        if name.startswith(("model.", "trainer.", "patience")) and name != "model.name":
+            continue
+        require(
+            len(parameter.examples) == 1,
+            f"{name} cannot be searched: trials are comparable only with one model, one seed and "
+            "one split. Search model.*, trainer.* and patience.",
+        )
+        overrides[name] = space.parameters.pop(name).examples[0]
+    return SweepFile(str(method), space, pruning, cap, fit.model, fit.data, fit.config, overrides)
+
+
+def _fit_arguments(command: Any) -> tuple[argparse.Namespace, dict[str, Any]]:
+    require(
+        isinstance(command, list) and "fit" in command,
+        "command must be a list such as [lecf-bench, fit, --model, bpr, '${args}'].",
+    )
+    words = [str(word) for word in command[command.index("fit") + 1 :]]
+    macros = [word for word in words if word.startswith("${")]
+    require(
+        len(macros) == 1 and macros[0] in ARGUMENT_MACROS,
+        "After fit, command needs one macro, ${args} or ${args_no_hyphens}, to pass the values; "
+        f"it has {', '.join(macros) or 'none'}.",
+    )
+    words.remove(macros[0])
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    for option in ("--model", "--data", "--seed"):
+        parser.add_argument(option)
+    parser.add_argument("--config", action="append", default=[])
+    parser.add_argument("--wandb", action="store_true")
+    try:
+        fit, rest = parser.parse_known_args(words)
+    except argparse.ArgumentError as error:
+        raise InputError(f"In command, {error}.") from error
+    return fit, parse_overrides(rest) | ({} if fit.seed is None else {"seed": fit.seed})
