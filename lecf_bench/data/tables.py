@@ -1,14 +1,11 @@
 """The one reader of tables: delimited text, Parquet and data frames, all through DuckDB."""
 
 import csv
-import glob
 import re
-import tempfile
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import islice
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,22 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lecf_bench.data.columns import Schema
-from lecf_bench.data.limits import MAX_IDS, MAX_LINE_BYTES, MAX_ROWS, check_size
+from lecf_bench.data.delimited import find_dialect, find_line, literal, load_rows
+from lecf_bench.data.limits import MAX_IDS, MAX_ROWS, check_size
 from lecf_bench.data.raw import Ids, Table
-from lecf_bench.data.text import copy_text, lines
 from lecf_bench.errors import InputError, require
-
-SEPARATORS = "\t,;| "
-HEADER_WITHIN = 30
-MAX_REJECTS = 100_000
-
-
-@dataclass(frozen=True)
-class _Dialect:
-    separator: str
-    header: list[str]
-    skip: int
-    """The number of lines before the first row of data."""
 
 
 def read_table(path: Path, schema: Schema) -> Table:
@@ -40,7 +25,7 @@ def read_table(path: Path, schema: Schema) -> Table:
     with _database(str(path)) as db:
         if path.suffix.lower() != ".parquet":
             return _read_text(db, path, schema)
-        db.read_parquet(_literal(path), hive_partitioning=False).create_view("given")
+        db.read_parquet(literal(path), hive_partitioning=False).create_view("given")
         return _read_typed(db, str(path), schema)
 
 
@@ -50,11 +35,6 @@ def read_frame(frame: Any, name: str, schema: Schema) -> Table:
     with _database(source) as db:
         db.register("given", frame)
         return _read_typed(db, source, schema)
-
-
-def _literal(path: Path) -> str:
-    """DuckDB reads a path as a pattern or an address unless it is escaped and absolute."""
-    return glob.escape(str(path.resolve()))
 
 
 @contextmanager
@@ -75,97 +55,18 @@ def _database(source: str) -> Iterator[duckdb.DuckDBPyConnection]:
         raise InputError(f"Cannot read {source}: {cause} Save it again as a table.") from error
 
 
-def _fields(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line], delimiter=separator), [])
-
-
-def _is_blank(line: str) -> bool:
-    return not line.strip(SEPARATORS + '"\r\n')
-
-
-def _find_dialect(path: Path, schema: Schema) -> _Dialect:
-    """The header is the first line that names the columns; that also settles the separator.
-
-    DuckDB's sniffer is not asked, as it may take rows of data for a title and skip them.
-    """
-    filled = ((n, line) for n, line in enumerate(lines(path), 1) if not _is_blank(line))
-    top = list(islice(filled, HEADER_WITHIN))
-    for number, line in top:
-        if re.search("[\0\udc80-\udcff]", line):
-            raise InputError(f"{path}, line {number}: {_explain('INVALID ENCODING')}")
-    require(bool(top), f"{path} is empty. It needs the columns {', '.join(schema.ids)}.")
-    readings = [_Dialect(s, _fields(line, s), n) for n, line in top for s in SEPARATORS]
-    # A title may name the columns in a sentence, so spaces are tried last.
-    best = min(readings, key=lambda d: (len(schema.missing(d.header)), d.separator == " "))
-    if not schema.missing(best.header):
-        return best
-    number, first = top[0]
-    if schema.unnamed:
-        for separator in SEPARATORS:
-            if len(_fields(first.rstrip(), separator)) == len(schema.unnamed):
-                return _Dialect(separator, list(schema.unnamed), number - 1)
-        raise InputError(
-            f"{path}, line {number}: expected {len(schema.unnamed)} fields "
-            f"({', '.join(schema.unnamed)}). Correct the line, or add a header."
-        )
-    if len(schema.missing(best.header)) == len(schema.ids):
-        best = max(readings[: len(SEPARATORS) - 1], key=lambda d: len(d.header))
-    raise schema.lacking(f"{path}, line {best.skip}", best.header)
-
-
 def _read_text(db: duckdb.DuckDBPyConnection, path: Path, schema: Schema) -> Table:
-    dialect = _find_dialect(path, schema)
+    dialect = find_dialect(path, schema)
     found = schema.find(f"{path}, line {dialect.skip}", dialect.header)
-    names = [f"c{index}" for index in range(len(dialect.header))]
-    select = _select({role: names[index] for role, index in found.items()}, schema)
-    # The comparison answers for nearly every row, and is much faster than trim.
-    filled = " OR ".join(f"{name} >= '!' OR trim({name}, ' \t') <> ''" for name in names)
-    with tempfile.TemporaryDirectory() as folder:
-        plain = Path(folder, "table")
-        ended = copy_text(path, plain, dialect.skip)
-        db.execute(
-            f"""CREATE TABLE rows AS SELECT {select} FROM read_csv($file, columns = $columns,
-                delim = $separator, header = false, quote = '"', escape = '"',
-                comment = '', auto_detect = false, hive_partitioning = false, store_rejects = true,
-                rejects_limit = {MAX_REJECTS}, max_line_size = {MAX_LINE_BYTES})
-            WHERE {filled}""",
-            {
-                "file": _literal(plain),
-                "columns": dict.fromkeys(names, "VARCHAR"),
-                "separator": dialect.separator,
-            },
-        )
-    rejects = db.sql("SELECT line, csv_line, error_type FROM reject_errors ORDER BY 1").fetchall()
-    for number, line, kind in rejects:
-        if not _is_blank(line):
-            raise InputError(f"{path}, line {dialect.skip + number}: {_explain(kind, len(names))}")
-    require(len(rejects) < MAX_REJECTS, f"{path} has too many empty rows. Remove them.")
-
-    def locate(row: int) -> str:
-        reader = csv.reader(islice(lines(path), dialect.skip, None), delimiter=dialect.separator)
-        whole = (fields for fields in reader if len(fields) >= len(names))
-        numbers = (reader.line_num for fields in whole if "".join(fields).strip(" \t"))
-        return f"line {dialect.skip + next(islice(numbers, row, None))}"
-
+    select = _select({role: f"c{index}" for role, index in found.items()}, schema)
+    ended = load_rows(db, path, dialect, select)
+    locate = partial(find_line, path, dialect)
     table = _collect(db, str(path), schema, dialect.header, found, locate)
     if dialect.skip > 1:
         table.notes.append(f"{path.name}: the data starts on line {dialect.skip + 1}.")
     if not ended:
         table.notes.append(f"{path.name}: the last line has no line end. Check that it is whole.")
     return table
-
-
-def _explain(kind: str, width: int = 0) -> str:
-    return {
-        "MISSING COLUMNS": f"fewer than {width} fields. The file may be truncated: "
-        "copy it again, or complete the line.",
-        "TOO MANY COLUMNS": f"more than {width} fields. Put a value that holds the separator "
-        "in double quotes.",
-        "UNQUOTED VALUE": "the quotes do not enclose a whole value. Close them and double those "
-        "inside, or copy a truncated file again.",
-        "INVALID ENCODING": "this is not UTF-8 text, or holds a null byte. Save it as UTF-8.",
-        "LINE SIZE OVER MAXIMUM": f"longer than {MAX_LINE_BYTES:,} bytes. Remove long columns.",
-    }.get(kind, "this is not a row of the table. Correct or remove it.")
 
 
 def _read_typed(db: duckdb.DuckDBPyConnection, source: str, schema: Schema) -> Table:

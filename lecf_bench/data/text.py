@@ -29,18 +29,19 @@ def lines(path: Path, longest: int = MAX_LINE_BYTES) -> Iterator[str]:
             yield line
 
 
-def copy_text(path: Path, target: Path, skip: int) -> bool:
-    """Write all but `skip` lines to `target`, and say whether the last line was ended."""
-    count, ended = 0, True
+def copy_text(path: Path, target: Path, skip: int) -> tuple[bool, bool]:
+    """Write all but `skip` lines to `target`. Say if they hold a quote, and if the last ends."""
+    count, quoted, ended = 0, False, True
     with _text(path) as source, target.open("wb") as file:
         for _ in range(skip):
             source.readline()
         while block := source.read(2**20):
             file.write(block.encode(errors="surrogateescape"))
             count, ended = count + block.count("\n"), block.endswith("\n")
+            quoted = quoted or '"' in block
             check_size(path, file.tell(), MAX_FILE_BYTES, "bytes")
             check_size(path, count, MAX_ROWS, "lines")
-    return ended
+    return quoted, ended
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """Tables as people save them, and the errors for those that are broken."""
 
+import csv
 import gzip
 import io
+import random
 import unicodedata
 
 import pandas as pd
@@ -12,6 +14,7 @@ from data.samples import CLEAN, HEADER, ITEMS, RATINGS, TRIPLES, USERS, pairs, t
 from lecf_bench.data import layouts, text
 from lecf_bench.data.load import from_frames
 from lecf_bench.data.settings import DataSettings
+from lecf_bench.data.tables import read_table
 from lecf_bench.errors import InputError
 
 TEXT = CLEAN["interactions.csv"]
@@ -119,6 +122,9 @@ BROKEN = {
     TOP + "8,a": "line 7: fewer than 4 fields. The file may be truncated",
     TOP + '8,"a': "line 7: the quotes",
     TOP + '8,"a,4,1\n9,a,4,1\n': "line 7: the quotes",
+    TOP + '8,"a,4,1\n' + "9,a,4,1\n" * 30_000: "line 7: ",
+    'user,item,review\n7,a,"so\nso"\n8,a\n': "line 4: fewer",
+    'user,item,review\n7,a,"so\nso"\n8,,\n': "line 4: the item id is empty",
     TOP + "8,a,4,5,1\n": "line 7: more than 4 fields",
     TOP + "8,a,good,1\n": "line 7: the rating",
     TOP + "8,a,,1\n": "line 7: the rating",
@@ -138,6 +144,30 @@ BROKEN = {
 def test_error_names_file_and_line(load, content, message):
     with pytest.raises(InputError, match=f"interactions.csv,? {message}"):
         load(KG | {"interactions.csv": content}, split="time")
+
+
+def test_line_breaks_in_quotes_survive_a_file_of_many_buffers(load):
+    review = '"' + "5,a,7\n" * 40 + '"'
+    content = "user,item,review\n" + "".join(f"{user},a,{review}\n" for user in range(40_000))
+    data = load(KG | {"interactions.csv": content})
+    assert data.report["rows"] == data.n_users == 40_000
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_damaged_table_is_refused_or_read_as_the_csv_module_reads_it(tmp_path, seed):
+    rng, content = random.Random(seed), table(HEADER, RATINGS, quote_all=seed % 2)
+    at = rng.randrange(content.index("\n") + 1, len(content))
+    content = content[:at] + rng.choice(['"', ',"', ",", "\n", ""]) + content[at + 1 :]
+    content = content[: rng.choice([None, None, at + 3])]
+    (tmp_path / "table.csv").write_bytes(content.encode())
+    try:
+        ids = read_table(tmp_path / "table.csv", layouts.interaction_schema(False)).ids
+    except InputError as error:
+        assert "table.csv, line " in str(error)
+        return
+    rows = [row for row in csv.reader(io.StringIO(content)) if "".join(row).strip()][1:]
+    read = [[ids["user"].at(row), ids["item"].at(row)] for row in range(len(ids["user"]))]
+    assert read == [[cell.strip() for cell in row[:2]] for row in rows]
 
 
 def test_truncated_binary_files_are_refused(load):
