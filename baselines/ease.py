@@ -73,7 +73,7 @@ class EASE(HistoryRecommender):
         require(
             needed <= min(free, allowed),
             f"ease inverts a dense matrix of {items:,} x {items:,} items, which needs "
-            f"{needed:.3g} GB; {free:.3g} GB are free and model.memory_gb is {allowed:g}. "
+            f"{needed:,.1f} GB; {free:,.1f} GB are free and model.memory_gb is {allowed:g}. "
             "item-knn needs no such matrix.",
         )
 
