@@ -1,5 +1,7 @@
 import argparse
+import sys
 from pathlib import Path
+from typing import Any
 
 from lecf_bench.commands import accept_overrides, metrics_table
 from lecf_bench.errors import require
@@ -14,12 +16,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--config", action="append", default=[], metavar="FILE", help="YAML settings; repeatable"
     )
     parser.add_argument("--resume", type=Path, metavar="DIR", help="continue this run")
+    parser.add_argument("--wandb", action="store_true", help="log to Weights & Biases")
     accept_overrides(parser, "model.dim=32 trainer.max_epochs=5")
 
 
 def run(args: argparse.Namespace) -> None:
     from lecf_bench import experiment
     from lecf_bench.config import parse_overrides, resolve
+    from lecf_bench.tracking import tracked, under_agent
 
     overrides = parse_overrides(args.overrides)
     if args.seed is not None:
@@ -29,9 +33,18 @@ def run(args: argparse.Namespace) -> None:
             not (args.model or args.data or args.out or args.config),
             "--resume takes the model, the data and the settings from the run's folder.",
         )
-        outcome = experiment.resume(args.resume, overrides)
+        config = experiment.read_config(args.resume, overrides)
+    elif under_agent():
+        return _trial(args, overrides)
     else:
-        outcome = experiment.fit(resolve(args.model, args.data, args.config, overrides), args.out)
+        config = resolve(args.model, args.data, args.config, overrides)
+    with tracked(config, args.wandb) as tracker:
+        if args.resume:
+            outcome = experiment.resume(args.resume, overrides, tracker.on_epoch)
+        else:
+            outcome = experiment.fit(config, args.out, tracker.on_epoch)
+        if outcome:
+            tracker.conclude(outcome.record)
     if outcome:
         record = outcome.record
         print(
@@ -40,3 +53,13 @@ def run(args: argparse.Namespace) -> None:
         )
         print(metrics_table({"valid": record["valid"], "test": record["test"]}))
         print(f"Saved in {outcome.folder}")
+
+
+def _trial(args: argparse.Namespace, overrides: dict[str, Any]) -> None:
+    from lecf_bench.tracking import agent_trial
+    from lecf_bench.tuning.trial import trial_config
+
+    print("WANDB_SWEEP_ID is set, so this is a trial: no folder, no test.", file=sys.stderr)
+    record = agent_trial(trial_config(args.model, args.data, args.config, overrides))
+    if record:
+        print(record.get("error") or metrics_table({"valid": record["valid"]}))

@@ -1,0 +1,13 @@
+name: hakg
+program: lecf-bench
+command: ["${env}", "${program}", fit, --model, hakg, --data, book, "${args_no_hyphens}"]
+method: bayes
+metric: {name: valid/best_recall@20, goal: maximize}
+run_cap: 30
+early_terminate: {type: hyperband, min_iter: 10, eta: 2}
+parameters:
+  model.dim: {value: 64}
+  model.lr: {distribution: log_uniform_values, min: 1.0e-3, max: 0.02}
+  model.margin: {distribution: uniform, min: 0.4, max: 0.9}
+  model.cone_weight: {distribution: log_uniform_values, min: 1.0e-4, max: 0.02}
+  model.layers: {values: [1, 2, 3]}

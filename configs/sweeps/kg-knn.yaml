@@ -1,0 +1,12 @@
+name: kg-knn
+program: lecf-bench
+command: ["${env}", "${program}", fit, --model, kg-knn, --data, book, "${args_no_hyphens}"]
+method: bayes
+metric: {name: valid/best_recall@20, goal: maximize}
+run_cap: 30
+parameters:
+  model.history_exponent: {distribution: uniform, min: 0.0, max: 1.0}
+  model.candidate_exponent: {distribution: uniform, min: 0.0, max: 0.6}
+  model.popularity: {distribution: log_uniform_values, min: 0.01, max: 10.0}
+  model.kg_weight: {distribution: log_uniform_values, min: 0.01, max: 5.0}
+  model.kg_popularity_exponent: {distribution: uniform, min: 0.0, max: 1.0}

@@ -1,0 +1,56 @@
+import argparse
+import sys
+from pathlib import Path
+
+from lecf_bench.errors import require
+from lecf_bench.files import write_text
+
+SUFFIXES = {".md": "markdown", ".csv": "csv", ".tex": "latex", ".html": "html"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folders", nargs="*", metavar="DIR", help="folders of runs (default: the shipped records)"
+    )
+    parser.add_argument(
+        "--format", choices=SUFFIXES.values(), help="default: by the suffix of --out, or markdown"
+    )
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument("--data", help="only this data set")
+    parser.add_argument("--models", nargs="+", default=[], help="only these models or labels")
+    parser.add_argument("--shipped", action="store_true", help="add the shipped records to yours")
+    parser.add_argument(
+        "--publish",
+        type=Path,
+        metavar="FOLDER",
+        help="save the runs as small records in FOLDER/records, and rewrite FOLDER's tables",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from lecf_bench.reports.formats import FORMATS
+    from lecf_bench.reports.leaderboard import leaderboards, select_runs
+    from lecf_bench.reports.publishing import export, write_tables
+
+    if args.publish:
+        require(
+            not (args.format or args.out or args.shipped),
+            "--publish writes its own tables, so it takes no --format, --out or --shipped.",
+        )
+        if args.folders:
+            runs = select_runs(args.folders, data=args.data, models=args.models)
+            for warning in export(runs, args.publish):
+                print(warning, file=sys.stderr)
+        print(*write_tables(args.publish), sep="\n")
+        return
+
+    require(not (args.out and args.out.is_dir()), f"--out takes a file; {args.out} is a folder.")
+    boards = leaderboards(select_runs(args.folders, args.shipped, args.data, args.models))
+    for board in boards:
+        for warning in board.warnings:
+            print(warning, file=sys.stderr)
+    text = FORMATS[args.format or SUFFIXES.get(args.out and args.out.suffix, "markdown")](boards)
+    if args.out:
+        write_text(args.out, text)
+    else:
+        sys.stdout.write(text)

@@ -1,0 +1,187 @@
+"""Leaderboards as Markdown, CSV, LaTeX and HTML. Names stay text in each of them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
+from html import escape
+from importlib import resources
+from typing import Any
+
+from lecf_bench.reports.layout import Cell, deviation, lay_out, seconds_per_epoch
+from lecf_bench.reports.leaderboard import Leaderboard, metric_order
+
+Boards = Sequence[Leaderboard]
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f\x85\u2028\u2029]+", " ", text)
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", _one_line(text).strip())
+
+
+def _markdown_cell(cell: Cell) -> str:
+    text = ("{}", "**{}**", "<ins>{}</ins>")[cell.place].format(_markdown_text(cell.text))
+    return " ".join(filter(None, [text, cell.deviation and f"± {cell.deviation}", cell.marks]))
+
+
+def markdown(boards: Boards) -> str:
+    blocks = []
+    for table in map(lay_out, boards):
+        rows = [table.head, *([*map(_markdown_cell, row)] for row in table.body + table.foot)]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        rows.insert(1, ["-" * width for width in widths])
+        commands = "\n".join(
+            f"# {_one_line(name)}\n{line}" for name, line in table.commands.items()
+        )
+        fence = "```" + max(re.findall("`+", commands), key=len, default="")
+        blocks += [
+            f"# {_markdown_text(table.title)}",
+            _markdown_text(table.subtitle),
+            "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows),
+            "\n".join(f"- {_markdown_text(note)}" for note in table.notes),
+            "Each row's first seed comes from its command:",
+            f"{fence}sh\n{commands}\n{fence}",
+        ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _csv_text(text: str) -> str:
+    """A spreadsheet would run such text as a formula."""
+    text = _one_line(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _percent(value: float | None) -> str:
+    return "" if value is None else f"{100 * value:.4f}"
+
+
+def comma_separated(boards: Boards) -> str:
+    metrics = metric_order({key for board in boards for key in board.metrics})
+    lines = []
+    for board in boards:
+        for row in board.rows:
+            line: dict[str, Any] = {"data": _csv_text(board.data), "model": _csv_text(row.name)}
+            for key in metrics:
+                p = board.p_values.get((row, key))
+                line[key] = _percent(row.mean(key))
+                line[f"{key} sd"] = _percent(deviation(row, key))
+                line[f"{key} p"] = "" if p is None else f"{p:.3g}"
+                line[f"{key} improv"] = _percent(board.improvements.get(row, {}).get(key))
+            line |= {
+                "best_baseline": row is board.baseline,
+                "seeds": len(row.runs),
+                "tuning_trials": row.trials,
+                "converged": row.converged,
+                "seconds_per_epoch": f"{seconds_per_epoch(row):.4f}",
+                "test_users": row.first["test_users"],
+                "fingerprint": _csv_text(board.fingerprint),
+                "command": _csv_text(row.first["command"]),
+            }
+            lines.append(line)
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(lines[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(lines)
+    return text.getvalue()
+
+
+_LATEX = str.maketrans(
+    {
+        **{character: f"\\{character}" for character in "&%$#_{}"},
+        **{character: f"{{{character}}}" for character in "[]*`"},  # special after \\, ! or ?
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "–": r"\textendash{}",
+        "±": r"$\pm$",
+        "↑": r"$\uparrow$",
+        "↓": r"$\downarrow$",
+        "†": r"\dag{}",
+        "‡": r"\ddag{}",
+    }
+)
+
+
+def _latex_text(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", _one_line(text).translate(_LATEX))
+
+
+def _latex_row(cells: Sequence[Cell]) -> str:
+    parts = [
+        ("%s", r"\textbf{%s}", r"\underline{%s}")[cell.place] % _latex_text(cell.text)
+        + (cell.deviation and rf"{{\tiny$\pm${cell.deviation}}}")
+        + _latex_text(cell.marks)
+        for cell in cells
+    ]
+    return " & ".join(parts) + r" \\"
+
+
+def latex(boards: Boards) -> str:
+    lines = [r"% Needs \usepackage{booktabs}."]
+    for table in map(lay_out, boards):
+        lines += [
+            r"\begin{table*}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            rf"\caption{{{_latex_text(f'{table.title}. {table.subtitle}')}}}",
+            rf"\begin{{tabular}}{{{'l' * (len(table.head) - 3)}rrr}}",
+            r"\toprule",
+            _latex_row([*map(Cell, table.head)]),
+            r"\midrule",
+            *map(_latex_row, table.body),
+            *([r"\midrule", *map(_latex_row, table.foot)] if table.foot else []),
+            r"\bottomrule",
+            r"\end{tabular}",
+            r"\par\smallskip\raggedright",
+            *map(_latex_text, table.notes),
+            r"\end{table*}",
+            *(_one_line(f"% {name}: {line}") for name, line in table.commands.items()),
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _html_row(cells: Sequence[Cell]) -> str:
+    parts = []
+    for cell in cells:
+        text = ("{}", "<b>{}</b>", "<u>{}</u>")[cell.place].format(escape(cell.text))
+        text += cell.deviation and f" <small>± {cell.deviation}</small>"
+        value = "" if cell.value is None else f' data-value="{cell.value:.6g}"'
+        parts.append(f"<td{value}>{text} {cell.marks}".rstrip() + "</td>")
+    return f"<tr>{''.join(parts)}</tr>"
+
+
+def html(boards: Boards) -> str:
+    lines = []
+    for table in map(lay_out, boards):
+        head = "".join(f'<th scope="col"><button>{title}</button></th>' for title in table.head)
+        lines += [
+            f"<h2>{escape(table.title)}</h2>",
+            f"<p>{escape(table.subtitle)}</p>",
+            f'<div class="wide"><table><thead><tr>{head}</tr></thead><tbody>',
+            *map(_html_row, table.body),
+            "</tbody><tfoot>",
+            *map(_html_row, table.foot),
+            "</tfoot></table></div><ul>",
+            *(f"<li>{escape(note)}</li>" for note in table.notes),
+            "</ul><details><summary>The command of each row's first seed</summary><dl>",
+            *(
+                f"<dt>{escape(name)}</dt><dd><code>{escape(line)}</code></dd>"
+                for name, line in table.commands.items()
+            ),
+            "</dl></details>",
+        ]
+    page = resources.files("lecf_bench.reports").joinpath("page.html").read_text("utf-8")
+    return page.replace("<!-- tables -->", "\n".join(lines))
+
+
+FORMATS: dict[str, Callable[[Boards], str]] = {
+    "markdown": markdown,
+    "csv": comma_separated,
+    "latex": latex,
+    "html": html,
+}

@@ -1,0 +1,66 @@
+"""A folder of small, portable records, and the tables that follow from them."""
+
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+
+from lecf_bench.errors import require
+from lecf_bench.files import write_json, write_text
+from lecf_bench.records import Record
+from lecf_bench.reports.formats import FORMATS
+from lecf_bench.reports.leaderboard import Leaderboard, leaderboards
+from lecf_bench.reports.runs import Run, find_runs, group_rows, record_files
+from lecf_bench.workers import folder_name
+
+SUFFIXES = {"markdown": "md", "csv": "csv", "html": "html"}
+
+
+def portable(run: Run) -> Record:
+    """The record with its users' figures packed inside, and a data folder's name for its path."""
+    record, config = run.record, run.record["config"]
+    path, name = config["data"]["name"], record["data"]
+    words = shlex.split(record["command"])
+    return record | {
+        "command": shlex.join(name if word == path else word for word in words),
+        "config": config | {"data": config["data"] | {"name": name}},
+        "users": record["users"] if run.packed else run.users().pack(),
+    }
+
+
+def export(runs: Iterable[Run], folder: Path) -> list[str]:
+    """Write `folder`/records/DATA/LABEL/seedN.json, or replace it. Returns what was left out."""
+    rows, left_out = group_rows(runs)
+    sources: dict[Path, Run] = {}
+    for run in (run for row in rows for run in row.runs):
+        data, label = (folder_name(run.record[key]) for key in ("data", "label"))
+        path = folder / "records" / data / label / f"seed{run.record['seed']}.json"
+        other = sources.setdefault(path, run)
+        require(
+            other is run,
+            f"{other.path} and {run.path} differ, but both would be saved as {path}. "
+            "Publish one of them, or train one with its own label=NAME.",
+        )
+    for path, record in {path: portable(run) for path, run in sources.items()}.items():
+        write_json(path, record)
+    return left_out
+
+
+def tables(folder: Path) -> dict[Path, str]:
+    """The text of every table that follows from `folder`/records."""
+    runs = find_runs(record_files(folder / "records"))
+    by_data: dict[str, list[Leaderboard]] = {}
+    for board in leaderboards(runs) if runs else []:
+        by_data.setdefault(folder_name(board.data), []).append(board)
+    return {
+        folder / f"{data}.{suffix}": FORMATS[name](boards)
+        for data, boards in by_data.items()
+        for name, suffix in SUFFIXES.items()
+    }
+
+
+def write_tables(folder: Path) -> list[Path]:
+    texts = tables(folder)
+    require(bool(texts), f"There are no records in {folder / 'records'}. Give a folder of runs.")
+    for path, text in texts.items():
+        write_text(path, text)
+    return list(texts)

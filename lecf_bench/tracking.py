@@ -1,0 +1,77 @@
+"""Logging a run to Weights & Biases, when asked to or under a sweep agent."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from lightning.pytorch.utilities import rank_zero_only
+
+from lecf_bench.config import RunConfig, flatten
+from lecf_bench.errors import DivergedError, InputError
+from lecf_bench.monitor import EpochRow
+from lecf_bench.records import Record
+from lecf_bench.training import Training
+from lecf_bench.tuning.trial import OBJECTIVE
+
+
+def under_agent() -> bool:
+    return bool(os.environ.get("WANDB_SWEEP_ID"))
+
+
+class Tracker:
+    """Passes figures to a W&B run; without one it does nothing."""
+
+    def __init__(self, run: Any = None) -> None:
+        self.run = run
+
+    def on_epoch(self, row: EpochRow) -> None:
+        if self.run:
+            self.run.log(dict(row), step=int(row["epoch"]))
+
+    def conclude(self, record: Record) -> None:
+        """Put the chosen checkpoint's figures in place of the last epoch's."""
+        if self.run:
+            apart = ("config", "versions", "hardware", "format")
+            self.run.summary.update(flatten({k: v for k, v in record.items() if k not in apart}))
+
+
+@contextmanager
+def tracked(config: RunConfig, enabled: bool = True) -> Iterator[Tracker]:
+    """A W&B run for the length of the block. Of several processes, only the first logs."""
+    if not enabled or rank_zero_only.rank or os.environ.get("NODE_RANK", "0") != "0":
+        yield Tracker()
+        return
+    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+    import wandb
+
+    try:
+        run = wandb.init(
+            project=os.environ.get("WANDB_PROJECT", "lecf-bench"), config=flatten(config.to_dict())
+        )
+    except wandb.Error as error:
+        raise InputError(
+            f"W&B did not start: {error} To log without an account, set WANDB_MODE=offline."
+        ) from error
+    tracker, exit_code = Tracker(run), 1
+    try:
+        yield tracker
+        exit_code = 0
+    finally:
+        run.finish(exit_code)
+
+
+def agent_trial(config: RunConfig) -> Record | None:
+    """Train for a sweep agent: no files and no test figures. Only the first process returns.
+
+    Divergence is a result, not a failure, since an agent quits after a few failures.
+    """
+    with tracked(config) as tracker:
+        training = Training(config, on_epoch=tracker.on_epoch)
+        record: Record = {"fingerprint": training.data.dataset.fingerprint}
+        try:
+            record |= {"status": "finished", **training.run()}
+        except DivergedError as error:
+            record |= {"status": "diverged", "error": str(error), OBJECTIVE: 0.0}
+        tracker.conclude(record)
+    return record if training.trainer.is_global_zero else None
