@@ -1,13 +1,18 @@
 """The training recipe that LECF, LightGCN and BPR share: a choice of loss, and edge hiding."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
 from lecf_bench import losses
 from lecf_bench.data.batches import Batch, Phase
+from lecf_bench.data.training import TrainData
 from lecf_bench.dense import inner, take
 from lecf_bench.recommender import Recommender
 from lecf_bench.settings import RankingSettings
+
+_NEVER = -1e4  # finite, so that a user with no negative among the candidates has a gradient
 
 
 class RankingRecommender(Recommender):
@@ -15,11 +20,17 @@ class RankingRecommender(Recommender):
 
     Settings = RankingSettings
     settings: RankingSettings
+    row_weight: Tensor
+
+    def __init__(self, data: TrainData, *args: Any, **kwargs: Any) -> None:
+        super().__init__(data, *args, **kwargs)
+        weight = data.user_degree()[data.interactions[:, 0]].float() ** -self.settings.user_balance
+        self.constant("row_weight", weight / weight.mean())
 
     def phases(self) -> list[Phase]:
         s = self.settings
         if s.loss == "softmax":
-            return [Phase("interactions", s.batch_size, negatives=0, shared=s.negatives)]
+            return [Phase("interactions", s.batch_size, 0, s.negatives, s.negative_power)]
         return super().phases()
 
     def logits(self, products: Tensor) -> Tensor:
@@ -47,11 +58,14 @@ class RankingRecommender(Recommender):
         s, n = self.settings, len(batch.users)
         users, items, others = rows.split([n, n, len(rows) - 2 * n])
         positive = self.logits((users * items).sum(1))
+        weight = take(self.row_weight, batch.rows) if s.user_balance else None
         if s.loss == "softmax":
-            candidates = self.logits(inner(users, others)) / s.temperature
-            positive = positive / s.temperature
-            return losses.sampled_softmax(positive, candidates, batch.shared_is_positive)
+            # Dividing by its chance makes each candidate stand for the items that were not drawn.
+            candidates = self.logits(inner(users, others))
+            candidates = torch.add(-batch.shared_chance.log(), candidates, alpha=1 / s.temperature)
+            candidates = candidates.masked_fill_(batch.shared_is_positive, _NEVER)
+            return losses.sampled_softmax(positive / s.temperature, candidates, s.focus, weight)
         negative = self.logits((users * others).sum(1))
         if s.loss == "margin":
-            return losses.margin(positive, negative, s.margin)
-        return losses.bpr(positive, negative)
+            return losses.margin(positive, negative, s.margin, weight)
+        return losses.bpr(positive, negative, weight)

@@ -67,6 +67,12 @@ class RankingSettings(TrainedSettings):
     """Divides the scores in the softmax loss."""
     negatives: int = 256
     """Candidates that a batch shares in the softmax loss."""
+    negative_power: float = 0.0
+    """Those candidates are drawn in proportion to (1 + popularity) to this power."""
+    focus: float = 0.0
+    """Above 0, the softmax loss gives up on positives whose soft rank is far beyond this."""
+    user_balance: float = 0.0
+    """An interaction's loss is weighted by its user's degree to the minus this power."""
     hide_edges: bool = False
     """Take a batch's own interactions out of the graph during its step."""
 
@@ -74,7 +80,7 @@ class RankingSettings(TrainedSettings):
         super().__post_init__()
         self.one_of("loss", ("bpr", "margin", "softmax"))
         self.positive("temperature", "negatives")
-        self.non_negative("margin")
+        self.non_negative("margin", "negative_power", "focus", "user_balance")
 
 
 @dataclass

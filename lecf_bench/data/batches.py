@@ -22,6 +22,8 @@ class Phase:
     """Negative items for each interaction."""
     shared: int = 0
     """Distinct candidate negatives that a whole batch shares."""
+    shared_power: float = 0.0
+    """Shared candidates are drawn in proportion to (1 + popularity) to this power."""
     rows: int | None = None
     """Pass over this many rows of the model's own, such as triples, instead of interactions."""
     optimizers: tuple[int, ...] | None = None
@@ -38,7 +40,9 @@ class Batch:
     negatives: Tensor
     """[batch, phase.negatives]: uniform over the items that the user has not trained on."""
     shared: Tensor
-    """[phase.shared]: uniform over all items."""
+    """[phase.shared]: distinct items."""
+    shared_chance: Tensor
+    """[phase.shared]: the chance that each had of being drawn."""
     shared_is_positive: Tensor
     """[batch, phase.shared]: true where a shared candidate is a training item of the user."""
 
@@ -74,6 +78,30 @@ class NegativeSampler:
         return (draw + before - take(self.start, users)).clamp_(max=self.n_items - 1)
 
 
+class CandidateSampler:
+    """Systematic sampling of distinct items, with known chances that follow `weight`."""
+
+    _WHOLE = 1 << 32  # chances are integers, so that they add up exactly
+
+    def __init__(self, weight: Tensor, count: int) -> None:
+        self.count = min(count, len(weight))
+        # The k heaviest items are always drawn; the others share the remaining draws.
+        ranked = weight.double().sort(descending=True).values
+        rest = ranked.flip(0).cumsum(0).flip(0)[: self.count]
+        scale = ((self.count - torch.arange(self.count, device=weight.device)) / rest).max()
+        self.share = (weight.double() * scale * self._WHOLE).ceil().long().clamp_(max=self._WHOLE)
+
+    def __call__(self, generator: torch.Generator) -> tuple[Tensor, Tensor]:
+        device = self.share.device
+        order = torch.randperm(len(self.share), generator=generator, device=device)
+        marks = torch.arange(self.count, device=device) * self._WHOLE
+        marks += torch.randint(self._WHOLE, (1,), generator=generator, device=device)
+        items = take(
+            order, torch.searchsorted(take(self.share, order).cumsum(0), marks, right=True)
+        )
+        return items, take(self.share, items) / self._WHOLE
+
+
 class Batches:
     """An epoch's batches: a function of the seed and the epoch alone.
 
@@ -95,6 +123,12 @@ class Batches:
         interactions = data.interactions.to(device)
         self.users, self.items = interactions.T.contiguous()
         self.sampler = NegativeSampler(interactions, data.n_users, data.n_items)
+        popularity = 1.0 + data.item_degree().to(device)
+        self.candidates = {
+            phase: CandidateSampler(popularity**phase.shared_power, phase.shared)
+            for phase in phases
+            if phase.shared
+        }
         self.data, self.phases, self.seed, self.epoch = data, phases, seed, epoch
         self.device, self.rank, self.world_size = device, rank, world_size
 
@@ -124,8 +158,7 @@ class Batches:
         batch.users, batch.items = users[mine], take(self.items, batch.rows)
         batch.negatives = self.sampler(users, phase.negatives, generator)[mine]
         if phase.shared:
-            shuffled = torch.randperm(self.data.n_items, generator=generator, device=self.device)
-            batch.shared = shuffled[: phase.shared]
+            batch.shared, batch.shared_chance = self.candidates[phase](generator)
             batch.shared_is_positive = take(self._positives_among(batch.shared), batch.users)
         return batch
 
