@@ -27,13 +27,14 @@ class Tracker:
 
     def on_epoch(self, row: EpochRow) -> None:
         if self.run:
-            self.run.log(dict(row), step=int(row["epoch"]))
+            self.run.log(dict(row), step=int(row["epoch"]), commit=True)
 
     def conclude(self, record: Record) -> None:
         """Put the chosen checkpoint's figures in place of the last epoch's."""
         if self.run:
             apart = ("config", "versions", "hardware", "format")
-            self.run.summary.update(flatten({k: v for k, v in record.items() if k not in apart}))
+            summary = flatten({key: value for key, value in record.items() if key not in apart})
+            self.run.summary.update({key.replace(".", "/"): v for key, v in summary.items()})
 
 
 @contextmanager

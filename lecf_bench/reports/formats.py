@@ -127,7 +127,7 @@ def latex(boards: Boards) -> str:
     for table in map(lay_out, boards):
         lines += [
             r"\begin{table*}",
-            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{2.5pt}",
             rf"\caption{{{_latex_text(f'{table.title}. {table.subtitle}')}}}",
             rf"\begin{{tabular}}{{{'l' * (len(table.head) - 3)}rrr}}",
             r"\toprule",

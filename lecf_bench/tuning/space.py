@@ -15,7 +15,7 @@ from optuna.distributions import (
     IntDistribution,
 )
 
-from lecf_bench.errors import InputError, require, unknown
+from lecf_bench.errors import InputError, require
 
 Point = dict[str, Any]
 
@@ -90,8 +90,11 @@ def read_parameter(name: str, spec: Any) -> Choice | Range:
     for key in spec:
         require(key in keys, f"Parameter {name} has '{key}'; its keys can be {', '.join(keys)}.")
     kind = spec.get("distribution")
-    if kind not in (None, "constant", "categorical", *RANGES):
-        raise unknown(f"distribution for {name}:", str(kind), ("categorical", *RANGES))
+    kinds = ("constant", "categorical", *RANGES)
+    require(
+        kind is None or kind in kinds,
+        f"Parameter {name} is {kind}; a distribution can be {', '.join(kinds)}.",
+    )
     if "value" in spec or "values" in spec:
         values = [spec["value"]] if "value" in spec else spec["values"]
         require(isinstance(values, list) and bool(values), f"{name}: values must be a list.")

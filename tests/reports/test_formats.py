@@ -1,0 +1,74 @@
+"""Names stay text, as independent readers of each format see them."""
+
+import csv
+import io
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+NAMES = ["a|b", "_x_ *y*", "<script>z</script>", "=1+1", "[1](2) `c`", r"50% & $x^2$ \end{a} #~"]
+
+
+@pytest.fixture
+def render(make_run, cli):
+    for n, name in enumerate(NAMES):
+        make_run(f"r/{n}", skill=0.8 - n / 10, label=name, data="<i>_d_", command=f"``` {name}")
+    make_run("r/lecf", "lecf", skill=0.1, trials=0, converged=False, data="<i>_d_")
+    return lambda name: cli("leaderboard", "r", "--format", name).out
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.rows, self.inside = [], [], False
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        if tag == "tr":
+            self.rows.append([])
+        if tag in ("td", "th"):
+            self.rows[-1].append("")
+            self.inside = True
+
+    def handle_endtag(self, tag):
+        self.inside &= tag not in ("td", "th")
+
+    def handle_data(self, data):
+        if self.inside:
+            self.rows[-1][-1] += data
+
+
+@pytest.mark.parametrize("name", ["markdown", "html"])
+def test_in_a_browser(name, render):
+    text = render(name)
+    page = Page(text if name == "html" else MarkdownIt().enable("table").render(text))
+    assert [row[0] for row in page.rows[1 : 1 + len(NAMES)]] == NAMES
+    assert {len(row) for row in page.rows} == {6}
+    assert page.tags.count("script") == (name == "html")
+    assert not {"i", "em", "a", "link", "img"} & set(page.tags)
+
+
+def test_in_a_spreadsheet(render):
+    rows = list(csv.DictReader(io.StringIO(render("csv"))))
+    assert [row["model"] for row in rows[:-1]] == [n.replace("=", "'=") for n in NAMES]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_in_latex(render, tmp_path):
+    table = render("latex")
+    assert r"a\textbar{}b" in table
+    assert r"\textless{}script\textgreater{}" in table
+    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "t.tex").write_text(f"{start}\n{table}\\end{{document}}", "utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "t.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout
+
+
+def test_the_suffix_of_out_chooses_the_format(render, cli, tmp_path):
+    assert cli("leaderboard", "r", "--out", "t.html").out == ""
+    assert (tmp_path / "t.html").read_text("utf-8") == render("html")
