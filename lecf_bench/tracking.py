@@ -40,7 +40,8 @@ class Tracker:
 @contextmanager
 def tracked(config: RunConfig, enabled: bool = True) -> Iterator[Tracker]:
     """A W&B run for the length of the block. Of several processes, only the first logs."""
-    if not enabled or rank_zero_only.rank or os.environ.get("NODE_RANK", "0") != "0":
+    rank = rank_zero_only.rank  # type: ignore[attr-defined]
+    if not enabled or rank or os.environ.get("NODE_RANK", "0") != "0":
         yield Tracker()
         return
     os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
