@@ -140,7 +140,7 @@ def resolve(
     model, data = model or str(named_model), data or str(named_data)
 
     values: dict[str, Any] = {}
-    for path in _shipped_files(model, data) if shipped else []:
+    for path in shipped_files(model, data) if shipped else []:
         values.update(flatten(read_yaml(path)))
     values.update(given)
 
@@ -178,11 +178,11 @@ def typed(schema: type, values: Mapping[str, Any], also: Sequence[str] = ()) -> 
     return OmegaConf.to_object(config)
 
 
-def _shipped_files(model: str, data: str) -> list[Path]:
+def shipped_files(model: str, data: str) -> list[Path]:
     if model not in MODELS:
         return []
     parent = MODELS[model].parent
     paths = [SHIPPED / "models" / f"{model}.yaml"]
     if data in {folder.name for folder in SHIPPED.glob("tuned/*")}:
         paths.append(SHIPPED / "tuned" / data / f"{model}.yaml")
-    return (_shipped_files(parent, data) if parent else []) + [p for p in paths if p.exists()]
+    return (shipped_files(parent, data) if parent else []) + [p for p in paths if p.exists()]

@@ -57,7 +57,9 @@ class RiemannianSGD(torch.optim.Optimizer):
         torch.add(grad, v, alpha=group["momentum"], out=v).addcmul_(along + decay, x)
         v[:, :1] = 0
         v_time = row_dot(v, x)[:, None] / time
-        speed = (_length(v).square() - v_time.square()).clamp_(min=1e-30).sqrt_()
+        space = _length(v)
+        speed = (space.square() - v_time.square()).clamp_(min=1e-30).sqrt_()
+        speed = speed.maximum(space / time)  # a true bound, which only rounding can break
 
         # Along its own geodesic, v is transported to (v - speed * sinh * y) / cosh.
         angle = (group["lr"] * speed).clamp_(max=_MAX_STEP)

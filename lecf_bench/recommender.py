@@ -106,6 +106,8 @@ class Recommender(L.LightningModule):
     def training_step(self, batch: Batch, batch_idx: int) -> None:
         with self._without_autocast() if self.full_precision else nullcontext():
             loss = self.loss(batch)
+        if self.trainer.world_size > 1:  # shares of a step can differ in size by a row
+            loss = loss * (len(batch.rows) * self.trainer.world_size / batch.size)
         self.manual_backward(loss)
         chosen = batch.phase.optimizers
         for index, optimizer in enumerate(self._optimizers):

@@ -1,6 +1,7 @@
 """Training one model under the protocol, with Lightning's Trainer."""
 
 import logging
+import signal
 import time
 import warnings
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from typing import Any
 
 import lightning as L
 from lightning.pytorch.strategies import DDPStrategy
-from lightning.pytorch.utilities.exceptions import MisconfigurationException
+from lightning.pytorch.utilities.exceptions import MisconfigurationException, SIGTERMException
 
 from lecf_bench import machine, records
 from lecf_bench.checkpoints import Checkpoints
@@ -101,7 +102,16 @@ class Training:
                 bool(monitor.best) or not any("evaluation_seconds" in row for row in history),
                 f"{last.with_name(records.BEST)} is missing. Restore it, or train again.",
             )
-        trainer.fit(self.model, datamodule=self.data, ckpt_path=last, weights_only=True)
+        handler = signal.getsignal(signal.SIGINT)
+        try:
+            trainer.fit(self.model, datamodule=self.data, ckpt_path=last, weights_only=True)
+        except SIGTERMException:  # it would exit with status 0, as if the run had finished
+            raise SystemExit(128 + signal.SIGTERM) from None
+        except SystemExit as error:
+            if not isinstance(error.__context__, KeyboardInterrupt):
+                raise
+            signal.signal(signal.SIGINT, handler)  # Lightning leaves Ctrl-C switched off
+            raise KeyboardInterrupt from None
         self.model.to(trainer.strategy.root_device)
         if not monitor.best:  # training ended before its first validation
             metrics = self.evaluate(self.data.valid).metrics

@@ -19,5 +19,7 @@ class RadialBoost(nn.Module):
         centre = self.centre[0]
         tangent = x.addcmul((x @ geometry.flip(centre))[:, None], centre)
         length = geometry.row_dot(geometry.flip(tangent), tangent).clamp(min=1e-12).sqrt()
+        # A true bound, which only the rounding error of far points can break.
+        length = length.maximum(tangent.detach().norm(dim=1) / (2 * centre[0].detach()))
         radius = F.softplus(self.radius(is_item.long(), degree)).clamp(max=geometry.MAX_RADIUS)
         return (tangent * (radius.sinh() / length)[:, None]).addcmul(radius.cosh()[:, None], centre)

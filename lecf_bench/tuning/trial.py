@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from lecf_bench.config import SHIPPED, RunConfig, _shipped_files, resolve
+from lecf_bench.config import SHIPPED, RunConfig, shipped_files, resolve
 from lecf_bench.settings import SELECTION
 
 OBJECTIVE = f"valid/best_{SELECTION}"
@@ -18,5 +18,5 @@ def trial_config(
     named = resolve(model, data, files, overrides)
     model, data = named.model_name, named.data.name
     tuned = SHIPPED / "tuned" / data / f"{model}.yaml"
-    defaults = [path for path in _shipped_files(model, data) if path != tuned]
+    defaults = [path for path in shipped_files(model, data) if path != tuned]
     return resolve(model, data, [*defaults, *files], overrides, shipped=False)

@@ -1,0 +1,4 @@
+# One GPU.
+trainer:
+  accelerator: gpu
+  devices: 1

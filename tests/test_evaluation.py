@@ -1,0 +1,108 @@
+import math
+
+import numpy as np
+import pytest
+import torch
+from sklearn.metrics import ndcg_score, recall_score
+from support import data_of, random_data
+
+from lecf_bench import EvalSettings, InputError, KGDataModule
+from lecf_bench.errors import DivergedError
+from lecf_bench.ranking import top_k
+from lecf_bench.settings import METRICS
+
+CPU = torch.device("cpu")
+
+
+def evaluate(split, scores):
+    return split.evaluate(lambda users: torch.as_tensor(scores)[users], CPU)
+
+
+@pytest.fixture
+def worked():
+    """User 0 trains on item 0 and validates on 1. User 2 has no history."""
+    return data_of(
+        (3, 5, 5, 0),
+        train=[(0, 0), (1, 0)],
+        valid=[(0, 1)],
+        test=[(0, 2), (0, 4), (1, 1), (1, 2), (1, 3), (2, 0)],
+        triples=[],
+        evaluation=EvalSettings(ks=[2], metrics=list(METRICS)),
+    )
+
+
+SCORES = [[9.0, 8, -3, -1, -2], [0.0, 0, 0, 0, 0], [1.0, 2, 3, 4, 5]]
+# Rankings at test: user 0 gets 3, 4, 2; user 1 gets 1, 2, 3, 4; user 2 gets 4, 3, 2, 1, 0.
+
+
+def test_worked_example(worked):
+    result = evaluate(worked.test, SCORES)
+    second, third = 1 / math.log2(3), 1 / math.log2(4)
+    expected = {
+        "recall@2": (1 / 2 + 2 / 3) / 2,
+        "ndcg@2": (second / (1 + second) + 1) / 2,
+        "precision@2": (1 / 2 + 1) / 2,
+        "hit@2": 1,
+        "mrr@2": (1 / 2 + 1) / 2,
+        "coverage@2": 4 / 5,
+        "recall@20": 1,
+        "ndcg@20": ((second + third) / (1 + second) + 1) / 2,
+        "precision@20": (2 / 20 + 3 / 20) / 2,
+        "hit@20": 1,
+        "mrr@20": (1 / 2 + 1) / 2,
+        "coverage@20": 4 / 5,
+    }
+    assert result.metrics == pytest.approx(expected)
+    assert result.n_users == 2
+    assert result.metrics_all_users["recall@2"] == pytest.approx((1 / 2 + 2 / 3 + 0) / 3)
+    assert result.metrics_all_users["mrr@20"] == pytest.approx((1 / 2 + 1 + 1 / 5) / 3)
+    np.testing.assert_equal(result.per_user["head_recall@20"].numpy(), [np.nan, np.nan, 1])
+    np.testing.assert_equal(result.per_user["tail_recall@20"].numpy(), [1, 1, np.nan])
+
+
+def test_validation_masks_training_items_only(worked):
+    assert evaluate(worked.valid, [[9.0, 1, 2, 0, 3]] * 3).metrics["mrr@20"] == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize("bad", [math.nan, math.inf, -math.inf])
+def test_a_score_that_is_not_finite_fails(worked, bad):
+    with pytest.raises(DivergedError):
+        evaluate(worked.test, [[0, 0, 0, bad, 0]] * 3)
+
+
+def test_a_split_without_a_user_to_evaluate_is_refused():
+    with pytest.raises(InputError, match="nothing can be evaluated"):
+        _ = data_of((2, 2, 2, 0), [(0, 0)], [(1, 1)], [(0, 1)], []).valid
+
+
+@pytest.mark.parametrize("levels", [2, 7, 10**6])
+@pytest.mark.parametrize(("items", "k"), [(9, 1), (9, 8), (9, 9), (9, 20), (700, 20), (9001, 20)])
+def test_top_k_equals_a_stable_sort(levels, items, k):
+    torch.manual_seed(levels)
+    scores = -torch.randint(levels, (30, items)).float()
+    scores[torch.rand(scores.shape) < 0.3] = -torch.inf
+    scores[0, 3:] = -torch.inf
+    scores[1, -1] = 1
+    values, columns = scores.sort(descending=True, stable=True)
+    torch.testing.assert_close(top_k(scores, k), (columns[:, :k], values[:, :k]))
+
+
+@pytest.mark.parametrize("memory_mb", [1e-9, 1e-3, 32])
+@pytest.mark.parametrize("seed", range(3))
+def test_equals_scikit_learn(seed, memory_mb):
+    dataset = random_data(seed, users=40, items=60, entities=60, pairs=500).dataset
+    data = KGDataModule(dataset, EvalSettings(ks=[5, 100], memory_mb=memory_mb))
+    scores = -np.random.default_rng(seed).integers(8, size=(40, 60)).astype(np.float32)
+    result = evaluate(data.test, scores)
+
+    truth, candidate = np.zeros((40, 60)), np.ones((40, 60), bool)
+    truth[*dataset.test.T] = 1
+    candidate[*dataset.train.T] = candidate[*dataset.valid.T] = False
+    untied = scores - np.arange(60) / 100
+    users = np.intersect1d(dataset.test[:, 0], dataset.train[:, 0])
+    lists = [(truth[u, candidate[u]], untied[u, candidate[u]]) for u in users]
+    for k in (5, 20, 100):
+        ndcg = np.mean([ndcg_score([y], [s], k=k) for y, s in lists])
+        recall = np.mean([recall_score(y, (-s).argsort().argsort() < k) for y, s in lists])
+        assert result.metrics[f"ndcg@{k}"] == pytest.approx(ndcg)
+        assert result.metrics[f"recall@{k}"] == pytest.approx(recall)
