@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -53,6 +54,8 @@ class HAKG(Recommender):
     Settings = HAKGSettings
     settings: HAKGSettings
     full_precision = True
+    graphs: Any
+    """A `MobiusSum` for each layer."""
 
     def build(self, data: TrainData) -> None:
         s, n_relations = self.settings, max(2 * data.n_relations, 1)
@@ -80,7 +83,8 @@ class HAKG(Recommender):
         triples = kept(len(self.graphs[0].edges), edge_rate, self.users)
         present = kept(len(self.interactions), edge_rate, self.users)
         entities: Tensor = self.entities
-        u, e, c = totals = self.users, entities[: self.n_items], self.collaborative
+        totals: tuple[Tensor, ...] = self.users, entities[: self.n_items], self.collaborative
+        u, e, c = totals
         for graph, (of_c, of_e) in zip(self.graphs, self.gates, strict=True):
             fused = torch.lerp(e, c, (inner(c, of_c) + inner(e, of_e)).sigmoid_())
             c = unit_rows(self.interactions.sum_to_cols(present, u), rate)

@@ -76,7 +76,7 @@ class HyperKnow(Recommender):
 
     def configure_optimizers(self) -> Any:
         s = self.settings
-        groups = [{"params": self._points()}, {"params": [self.beta], "lr": s.weight_lr}]
+        groups: Any = [{"params": self._points()}, {"params": [self.beta], "lr": s.weight_lr}]
         optimizer = torch.optim.Adam(groups, lr=s.lr, fused=True)
         optimizer.register_step_post_hook(self._project)
         return optimizer

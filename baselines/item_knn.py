@@ -1,6 +1,7 @@
 """Item neighbours by co-occurrence, plus a popularity prior. Nothing is trained."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import torch
 from torch import Tensor
@@ -46,7 +47,7 @@ class ItemKNN(HistoryRecommender):
     Scores are two sparse products, so no items x items matrix exists and none is truncated.
     """
 
-    Settings: type[ItemKNNSettings] = ItemKNNSettings  # type: ignore[misc]
+    Settings: ClassVar[type[ModelSettings]] = ItemKNNSettings
     settings: ItemKNNSettings
     leave: Tensor
     arrive: Tensor

@@ -53,6 +53,8 @@ class KGAT(Recommender):
 
     Settings = KGATSettings
     settings: KGATSettings
+    layers: Any
+    """A `BiInteraction` for each width."""
     triples: Tensor
     pair_head: Tensor
     pair_order: Tensor
@@ -81,8 +83,8 @@ class KGAT(Recommender):
         self.constant("pair_order", order.argsort())
         self.constant("attention", self._uniform_attention(torch.get_default_dtype()))
 
-        tables = [xavier(n, s.dim) for n in (data.n_users, data.n_entities)]
-        self.table = nn.Parameter(torch.cat(tables).detach())
+        tables = [xavier(n, s.dim).detach() for n in (data.n_users, data.n_entities)]
+        self.table = nn.Parameter(torch.cat(tables))
         """Users, then items, then the other entities by their distance from the items."""
         self.translations = xavier(n_relations, s.dim)
         self.projections = xavier(n_relations, s.dim, s.dim)
@@ -120,7 +122,7 @@ class KGAT(Recommender):
     def _vectors(self) -> Tensor:
         """Of all users, then all items."""
         n, x = self.n_users + self.n_items, self.table
-        parts = []
+        parts: list[Tensor] = []
         for layer in self.layers:
             own = x[: layer.edges.n_rows]
             parts.append(unit_rows(own[:n]) if parts else own[:n])

@@ -37,6 +37,8 @@ class KGIN(Recommender):
 
     Settings = KGINSettings
     settings: KGINSettings
+    graphs: Any
+    """A `RelationalSum` for each layer."""
 
     def build(self, data: TrainData) -> None:
         s, n_relations = self.settings, max(2 * data.n_relations, 1)

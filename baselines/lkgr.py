@@ -5,7 +5,7 @@ geometry here is on the unit one. A point is held as its space coordinates.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -64,6 +64,8 @@ class LKGR(Recommender):
     Settings = LKGRSettings
     settings: LKGRSettings
     full_precision = True
+    graphs: Any
+    """`RelationalNeighbours` for each layer."""
 
     def build(self, data: TrainData) -> None:
         s, n_relations = self.settings, max(data.n_relations, 1)

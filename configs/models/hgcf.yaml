@@ -1,8 +1,11 @@
 model:
   dim: 50
   layers: 3
-  lr: 1.0e-3
+  lr: 3.0e-3
   batch_size: 8192
-  l2: 1.0e-3
-  margin: 0.2
+  l2: 1.0e-2
+  margin: 0.5
   momentum: 0.95
+patience: 30
+trainer:
+  check_val_every_n_epoch: 5
