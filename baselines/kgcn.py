@@ -1,7 +1,7 @@
 """KGCN (Wang et al., WWW 2019, arXiv:1904.12575)."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 import torch.nn.functional as F
@@ -53,7 +53,7 @@ class KGCN(Recommender):
     of an item are kept. They are numbered by that distance, so each layer works on a prefix.
     """
 
-    Settings: type[KGCNSettings] = KGCNSettings  # type: ignore[misc]
+    Settings: ClassVar[type[KGCNSettings]] = KGCNSettings
     settings: KGCNSettings
     kept: Tensor
     """The data's index of each kept entity."""
@@ -83,11 +83,13 @@ class KGCN(Recommender):
 
         self.user_table, self.entity_table = xavier(data.n_users, s.dim), xavier(len(kept), s.dim)
         self.relation_table = xavier(max(data.n_relations, 1), s.dim)
-        self.linears: Any = nn.ModuleList(Linear(s.dim, s.dim) for _ in range(s.layers))
-        for linear in self.linears:
+        linears = [Linear(s.dim, s.dim) for _ in range(s.layers)]
+        for linear in linears:
             nn.init.xavier_uniform_(linear.weight)
             nn.init.zeros_(linear.bias)
-        self.logit_scale, self.sum_scale = (1 / s.dim, 1 / s.neighbours) if s.damped else (1, 1)
+        self.linears: Any = nn.ModuleList(linears)
+        self.logit_scale: float = 1 / s.dim if s.damped else 1
+        self.sum_scale: float = 1 / s.neighbours if s.damped else 1
 
     def _sample(self, data: TrainData) -> tuple[Tensor, ...]:
         """Relations and tails [entities, K]. An entity without a triple neighbours itself."""
@@ -101,7 +103,7 @@ class KGCN(Recommender):
     def configure_optimizers(self) -> Any:
         biases = [linear.bias for linear in self.linears]
         others = [p for name, p in self.named_parameters() if not name.endswith("bias")]
-        groups = [{"params": others, "weight_decay": self.settings.l2}, {"params": biases}]
+        groups: Any = [{"params": others, "weight_decay": self.settings.l2}, {"params": biases}]
         return torch.optim.Adam(groups, lr=self.settings.lr, fused=True)
 
     def relation_logits(self, users: Tensor) -> Tensor:

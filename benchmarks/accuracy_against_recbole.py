@@ -53,7 +53,7 @@ def train_ours(
         "trainer.check_val_every_n_epoch": options.validate_every,
         "trainer.enable_progress_bar": False,
     }
-    training = Training(resolve(name, overrides=overrides), data)
+    training = Training(resolve(name, overrides=overrides, shipped=False), data)
     record = training.run()
     test = training.evaluate(data.test).metrics[SELECTION]
     return {"best_epoch": record["best_epoch"], "valid": record["valid"][SELECTION], "test": test}

@@ -30,7 +30,7 @@ def compare(
 
     trainer = {"max_epochs": len(runs), "check_val_every_n_epoch": 1, "enable_progress_bar": False}
     overrides = {"model": our_settings, "trainer": trainer, "patience": len(runs)}
-    training = Training(resolve(name, overrides=overrides), data)
+    training = Training(resolve(name, overrides=overrides, shipped=False), data)
     training.run()
 
     row: dict[str, Any] = {"data": data.dataset.name, "model": name}
@@ -45,7 +45,7 @@ def compare(
 def table(rows: list[dict[str, Any]]) -> str:
     def cells(figures: dict[str, float]) -> str:
         share = figures["recbole_share"]
-        mark = f" (scaled from {share:.0%})" if share < 1 else ""
+        mark = f" (scaled from {100 * share:.2g}%)" if share < 1 else ""
         return f"{figures['recbole']:.3g}{mark} | {figures['ours']:.3g} | {figures['ratio']:.1f}x"
 
     return "\n".join(
@@ -67,7 +67,7 @@ def main() -> None:
         "--budget",
         type=float,
         default=2.5,
-        help="seconds after which RecBole's epoch or ranking is cut short and scaled; inf for never",
+        help="seconds after which RecBole's pass is cut short and scaled; inf for never",
     )
     options = arguments.parse_args()
     torch.set_num_threads(options.threads)
