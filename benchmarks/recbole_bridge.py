@@ -58,13 +58,14 @@ def write_atomic_files(data: KGDataModule, folder: Path) -> None:
     # RecBole never sees the test split. These rows only make it keep every user and item.
     everyone = np.arange(max(d.n_users, d.n_items))[:, None] % [d.n_users, d.n_items]
     valid = d.valid[np.isin(d.valid[:, 0], data.valid.ranker.users)]
+    linked = np.intersect1d(np.arange(d.n_items), d.triples[:, ::2])  # RecBole fails on others
     folder.mkdir()
     for suffix, columns, rows in (
         ("train.inter", "user item", d.train),
         ("valid.inter", "user item", valid),
         ("test.inter", "user item", everyone),
         ("kg", "head relation tail", d.triples),
-        ("link", "item entity", np.arange(d.n_items).repeat(2).reshape(-1, 2)),
+        ("link", "item entity", linked.repeat(2).reshape(-1, 2)),
     ):
         header = "\t".join(f"{column}_id:token" for column in columns.split())
         np.savetxt(folder / f"data.{suffix}", rows, "%d", "\t", header=header, comments="")
