@@ -50,6 +50,7 @@ class KGDataModule(L.LightningDataModule):
     def valid(self) -> HeldOut:
         data = self.train_data
         target = torch.tensor(self.dataset.valid)
+        target = target[data.user_degree()[target[:, 0]] > 0]  # no figure reads the others
         return HeldOut(data, target, data.interactions, self.evaluation)
 
     @cached_property
