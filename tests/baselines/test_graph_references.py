@@ -139,7 +139,7 @@ def test_kgat_propagates_with_its_initial_and_then_its_refreshed_attention(seed,
 
 @seeds
 def test_hgcf(seed):
-    model, data, [batch] = prepared("hgcf", seed, 0, scale=0.4)
+    model, data, [batch] = prepared("hgcf", seed, 0, scale=0.4, margin=0.2)
     with torch.no_grad():
         model.points.copy_(LORENTZ.projx(model.points))
     graph = torch.eye(len(model.points), dtype=torch.float64)
