@@ -47,11 +47,13 @@ class RunConfig:
     data: DataSettings = field(default_factory=DataSettings)
     eval: EvalSettings = field(default_factory=EvalSettings)
     trainer: dict[str, Any] = field(
-        default_factory=lambda: {"accelerator": "cpu", "devices": 1, "max_epochs": 300}
+        default_factory=lambda: {"accelerator": "cpu", "devices": 1, "max_epochs": 1000}
     )
     seed: int = 0
     patience: int = 20
     """Stop after this many epochs without a better validation Recall@20."""
+    threads: int = 0
+    """CPU threads; 0 leaves torch's choice. Their number changes rounding, and so a run's course."""
     label: str = ""
     """The run's name in tables, where the model's name is not enough."""
     tuning_trials: int = 0
@@ -59,6 +61,7 @@ class RunConfig:
 
     def __post_init__(self) -> None:
         require(self.patience > 0, f"patience must be above 0, not {self.patience}.")
+        require(self.threads >= 0, f"threads must be 0 or more, not {self.threads}.")
 
     def to_dict(self) -> dict[str, Any]:
         """Built-in types only, in the form of a `--config` file."""

@@ -64,8 +64,8 @@ def resume(
     folder = Path(folder)
     for key in overrides or {}:
         require(
-            key.startswith("trainer.") or key in ("patience", "data.name"),
-            f"A resumed run keeps its {key}; only trainer.* and patience can change.",
+            key.startswith("trainer.") or key in ("patience", "threads", "data.name"),
+            f"A resumed run keeps its {key}; only trainer.*, threads and patience can change.",
         )
     config = read_config(folder, overrides)
     if (folder / records.RESULT).exists() and config == read_config(folder):
@@ -98,7 +98,7 @@ def load_run(
             "can change.",
         )
     config = read_config(Path(folder), {"trainer.accelerator": "cpu", **(overrides or {})})
-    machine.prepare()
+    machine.prepare(config.threads)
     data = KGDataModule(config.data, config.eval)
     checkpoints = Checkpoints(config.model_name, data.dataset.fingerprint)
     weights = checkpoints.load_checkpoint(Path(folder) / records.BEST)["state_dict"]

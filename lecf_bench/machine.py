@@ -15,8 +15,10 @@ from lecf_bench.errors import require
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
 
-def prepare() -> None:
-    """Set the process up for speed. No result depends on this."""
+def prepare(threads: int = 0) -> None:
+    """Set the process up for speed."""
+    if threads:
+        torch.set_num_threads(threads)
     # Deterministic mode would otherwise fill every new tensor before it is written.
     torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
     if platform.libc_ver()[0] == "glibc":

@@ -43,7 +43,7 @@ class Training:
         data: KGDataModule | None = None,
         on_epoch: Callable[[EpochRow], None] | None = None,
     ) -> None:
-        machine.prepare()
+        machine.prepare(config.threads)
         self.config = config
         self.data = data or KGDataModule(config.data, config.eval)
         _ = self.data.valid  # a split that cannot be evaluated fails before any training

@@ -1,5 +1,7 @@
 model:
   dim: 64
-  lr: 1.0e-3
+  lr: 5.0e-3
   batch_size: 2048
-  l2: 1.0e-3
+  l2: 1.0e-2
+trainer:
+  check_val_every_n_epoch: 2

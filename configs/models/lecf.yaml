@@ -11,3 +11,5 @@ model:
   weight_decay: 0.01
   batch_size: 8192
 patience: 30
+trainer:
+  check_val_every_n_epoch: 5

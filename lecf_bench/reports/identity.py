@@ -15,6 +15,7 @@ HARDWARE = (
     "trainer.enable_progress_bar",
     "trainer.profiler",
     "eval.memory_mb",
+    "threads",
 )
 """These say where and how a run is computed, not what is computed."""
 
