@@ -1,0 +1,13 @@
+name: lecf-matrix
+program: lecf-bench
+command: ["${env}", "${program}", fit, --model, lecf-matrix, --data, book, "${args_no_hyphens}"]
+method: bayes
+metric: {name: valid/best_recall@20, goal: maximize}
+run_cap: 30
+early_terminate: {type: hyperband, min_iter: 15, eta: 2}
+parameters:
+  model.dim: {value: 64}
+  model.lr: {distribution: log_uniform_values, min: 1.0e-3, max: 0.02}
+  model.weight_decay: {distribution: log_uniform_values, min: 1.0e-3, max: 0.03}
+  model.margin: {distribution: log_uniform_values, min: 0.05, max: 1.0}
+  model.cf_layers: {values: [2, 3, 4]}
