@@ -53,7 +53,7 @@ class BPR(RankingRecommender):
     def loss(self, batch: Batch) -> Tensor:
         nodes, vectors = self.batch_nodes(batch), self.vectors(batch)
         rows = take(vectors, nodes)
-        loss = self.loss_of_rows(batch, self._scaled(rows))
+        loss = self.ranking_loss(batch, self._scaled(rows))
         if self.settings.l2:
             own = rows if vectors is self.table else take(self.table, nodes)
             loss = loss + self.settings.l2 * half_squares(own) / len(batch.users)

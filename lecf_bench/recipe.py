@@ -1,22 +1,24 @@
-"""The training recipe that LECF, LightGCN and BPR share: a choice of loss, and edge hiding."""
+"""The training recipe that LECF, LightGCN and BPR share: losses, edge hiding and walks."""
 
 from typing import Any
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
-from lecf_bench import losses
 from lecf_bench.data.batches import Batch, Phase
 from lecf_bench.data.training import TrainData
 from lecf_bench.dense import inner, take
 from lecf_bench.recommender import Recommender
 from lecf_bench.settings import RankingSettings
+from lecf_bench.sparse import Edges
+from lecf_bench.walks import Walks
 
 _NEVER = -1e4  # finite, so that a user with no negative among the candidates has a gradient
 
 
 class RankingRecommender(Recommender):
-    """A model of user and item vectors that trains with any loss of `RankingSettings`."""
+    """A model of user and item vectors that trains with any recipe of `RankingSettings`."""
 
     Settings = RankingSettings
     settings: RankingSettings
@@ -26,12 +28,20 @@ class RankingRecommender(Recommender):
         super().__init__(data, *args, **kwargs)
         weight = data.user_degree()[data.interactions[:, 0]].float() ** -self.settings.user_balance
         self.constant("row_weight", weight / weight.mean())
+        self.walks = Walks(data, self.settings) if self.settings.walk_share else None
 
     def phases(self) -> list[Phase]:
         s = self.settings
         if s.loss == "softmax":
             return [Phase("interactions", s.batch_size, 0, s.negatives, s.negative_power)]
         return super().phases()
+
+    def on_train_epoch_start(self) -> None:
+        super().on_train_epoch_start()
+        for optimizer in self.trainer.optimizers:
+            for group in optimizer.param_groups:
+                start = group.setdefault("initial_lr", group["lr"])
+                group["lr"] = start * self.settings.lr_decay**self.current_epoch
 
     def logits(self, products: Tensor) -> Tensor:
         """What the loss sees of the inner products: any increasing function of them."""
@@ -45,27 +55,46 @@ class RankingRecommender(Recommender):
         return keep.index_fill_(0, batch.rows, False)
 
     def batch_nodes(self, batch: Batch) -> Tensor:
-        """The batch's users, positives and negatives, as rows of a table of users, then items."""
-        others = batch.shared if batch.phase.shared else batch.negatives[:, 0]
-        return torch.cat([batch.users, torch.cat([batch.items, others]) + self.n_users])
+        """The batch's users, then the items that it needs, as rows of a table of all of both."""
+        if self.walks is not None:
+            items = torch.arange(self.n_items, device=batch.rows.device)
+        else:
+            others = batch.shared if batch.phase.shared else batch.negatives[:, 0]
+            items = torch.cat([batch.items, others])
+        return torch.cat([batch.users, items + self.n_users])
 
-    def ranking_loss(self, batch: Batch, table: Tensor) -> Tensor:
-        """The chosen loss, from a `table` of the vectors of all users, then all items."""
-        return self.loss_of_rows(batch, take(table, self.batch_nodes(batch)))
-
-    def loss_of_rows(self, batch: Batch, rows: Tensor) -> Tensor:
+    def ranking_loss(self, batch: Batch, rows: Tensor) -> Tensor:
         """The chosen loss, from the vectors of `batch_nodes`."""
         s, n = self.settings, len(batch.users)
-        users, items, others = rows.split([n, n, len(rows) - 2 * n])
-        positive = self.logits((users * items).sum(1))
-        weight = take(self.row_weight, batch.rows) if s.user_balance else None
-        if s.loss == "softmax":
-            # Dividing by its chance makes each candidate stand for the items that were not drawn.
-            candidates = self.logits(inner(users, others))
-            candidates = torch.add(-batch.shared_chance.log(), candidates, alpha=1 / s.temperature)
-            candidates = candidates.masked_fill_(batch.shared_is_positive, _NEVER)
-            return losses.sampled_softmax(positive / s.temperature, candidates, s.focus, weight)
-        negative = self.logits((users * others).sum(1))
-        if s.loss == "margin":
-            return losses.margin(positive, negative, s.margin, weight)
-        return losses.bpr(positive, negative, weight)
+        if self.walks is not None:
+            loss = self._walk_loss(batch, self.walks, *rows.split([n, self.n_items]))
+        elif s.loss == "softmax":
+            users, items, shared = rows.split([n, n, len(batch.shared)])
+            _, log_total = self._candidates(batch, users, shared)
+            loss = F.softplus(log_total - self.logits((users * items).sum(1)) / s.temperature)
+        else:
+            users, items = rows.split([n, 2 * n])
+            positive, negative = self.logits((users * items.view(2, n, -1)).sum(2))
+            difference = negative - positive
+            loss = F.relu(difference + s.margin) if s.loss == "margin" else F.softplus(difference)
+        return (loss * take(self.row_weight, batch.rows) if s.user_balance else loss).mean()
+
+    def _candidates(self, batch: Batch, users: Tensor, shared: Tensor) -> tuple[Tensor, Tensor]:
+        """The shared candidates' logits, and the log of each user's softmax sum over negatives."""
+        logits = self.logits(inner(users, shared)) / self.settings.temperature
+        # Dividing by its chance makes each candidate stand for the items that were not drawn.
+        weighted = logits - batch.shared_chance.log()
+        return logits, weighted.masked_fill_(batch.shared_is_positive, _NEVER).logsumexp(1)
+
+    def _walk_loss(self, batch: Batch, walks: Walks, users: Tensor, items: Tensor) -> Tensor:
+        """Each row's cross-entropy against a mixture of its own item and the walks' targets."""
+        s, n = self.settings, len(users)
+        ends, weight, prior = walks(batch)
+        ends = torch.cat([ends, batch.items[:, None]], 1)
+        weight = F.pad(s.walk_share * weight, (0, 1), value=1 - s.walk_share)
+        row = torch.arange(n, device=ends.device)[:, None].expand_as(ends)
+        products = Edges(row.flatten(), ends.flatten(), n, len(items)).dot(users, items)
+        positive = self.logits(products).view_as(ends) / s.temperature
+        logits, log_total = self._candidates(batch, users, take(items, batch.shared))
+        on_ends = (weight * F.softplus(log_total[:, None] - positive)).sum(1)
+        return on_ends + s.walk_share * (log_total * prior.sum(1) - (prior * logits).sum(1))

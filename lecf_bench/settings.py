@@ -69,18 +69,33 @@ class RankingSettings(TrainedSettings):
     """Candidates that a batch shares in the softmax loss."""
     negative_power: float = 0.0
     """Those candidates are drawn in proportion to (1 + popularity) to this power."""
-    focus: float = 0.0
-    """Above 0, the softmax loss gives up on positives whose soft rank is far beyond this."""
     user_balance: float = 0.0
     """An interaction's loss is weighted by its user's degree to the minus this power."""
     hide_edges: bool = False
     """Take a batch's own interactions out of the graph during its step."""
+    lr_decay: float = 1.0
+    """Multiplies every learning rate after each epoch."""
+    walk_share: float = 0.0
+    """The share of the softmax loss whose targets are random walks, not the interactions."""
+    walks: int = 16
+    """Walks from each interaction of a batch."""
+    walk_users: float = 0.4
+    walk_entities: float = 1.0
+    walk_prior: float = 0.7
+    """The weights of walks through users, of walks through entities, and of popularity."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.one_of("loss", ("bpr", "margin", "softmax"))
-        self.positive("temperature", "negatives")
-        self.non_negative("margin", "negative_power", "focus", "user_balance")
+        self.positive("temperature", "negatives", "walks")
+        self.non_negative("margin", "negative_power", "user_balance")
+        self.non_negative("walk_users", "walk_entities", "walk_prior")
+        require(0 < self.lr_decay <= 1, "model.lr_decay must be above 0 and at most 1.")
+        require(0 <= self.walk_share <= 1, "model.walk_share must be from 0 to 1.")
+        require(
+            self.loss == "softmax" or not self.walk_share,
+            "model.walk_share needs model.loss=softmax; set it to 0 for another loss.",
+        )
 
 
 @dataclass

@@ -18,15 +18,16 @@ warnings.filterwarnings("ignore", "Sparse (CSR tensor support is in beta|invaria
 
 def offsets(index: Tensor, size: int) -> Tensor:
     """Where each of the values 0..size starts in the sorted `index`."""
-    return F.pad(torch.bincount(index, minlength=size).cumsum(0), (1, 0))
+    counts = index.new_zeros(size + 1).index_add_(0, index + 1, torch.ones_like(index))
+    return counts.cumsum(0)
 
 
 class Edges(nn.Module):
     """A fixed sparsity pattern of shape [n_rows, n_cols]; messages flow from `col` to `row`.
 
     Edges must come sorted by row, and may repeat. As an attribute of a model, the pattern follows
-    it to its device and stays out of checkpoints. Building one sorts the edges, so do that once
-    or once per epoch; within a step, drop an edge by giving it zero weight.
+    it to its device and stays out of checkpoints. Building one sorts the edges, so build a
+    graph once or once per epoch; within a step, drop an edge by giving it zero weight.
     """
 
     row: Tensor
@@ -38,8 +39,7 @@ class Edges(nn.Module):
 
     def __init__(self, row: Tensor, col: Tensor, n_rows: int, n_cols: int) -> None:
         super().__init__()
-        if bool((row[1:] < row[:-1]).any()):
-            raise ValueError("Edges must be sorted by row.")
+        torch._assert_async((row[1:] >= row[:-1]).all(), "Edges must be sorted by row.")
         self.n_rows, self.n_cols = n_rows, n_cols
         by_col = col.argsort(stable=True)
         for name, value in {

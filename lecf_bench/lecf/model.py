@@ -97,7 +97,7 @@ class LECF(RankingRecommender):
     def loss(self, batch: Batch) -> Tensor:
         """Eq. 21, summed over the batch. The optimisers add its penalty."""
         rows = torch.cat(self._vectors(self.propagate(batch), len(batch.users)))
-        return self.loss_of_rows(batch, rows) * batch.size
+        return self.ranking_loss(batch, rows) * batch.size
 
     def point_parameters(self) -> list[nn.Parameter]:
         found = [self.nodes]
