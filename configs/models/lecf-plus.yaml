@@ -4,20 +4,17 @@ model:
   cf_layers: 2
   neighbours: 64
   kg_layer_zero: false
-  init_boost: 1.0
+  init_boost: -3.0
   radial: true
   degree_attention: true
   loss: softmax
-  temperature: 0.2
+  temperature: 0.3
   negative_power: 0.75
-  user_balance: 1.0
-  walk_share: 1.0
+  user_balance: 0.5
   optimizer: adam
-  lr: 0.01
+  lr: 0.003
   weight_lr: 0.03
   lr_decay: 0.93
   weight_decay: 0.0
-  batch_size: 4096
-patience: 10
-trainer:
-  check_val_every_n_epoch: 2
+  batch_size: 1024
+patience: 8

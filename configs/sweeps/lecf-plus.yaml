@@ -1,0 +1,13 @@
+name: lecf-plus
+program: lecf-bench
+command: ["${env}", "${program}", fit, --model, lecf-plus, --data, music, "${args_no_hyphens}"]
+method: bayes
+metric: {name: valid/best_recall@20, goal: maximize}
+run_cap: 30
+early_terminate: {type: hyperband, min_iter: 6, eta: 2}
+parameters:
+  model.dim: {value: 64}
+  model.lr: {distribution: log_uniform_values, min: 2.0e-3, max: 0.02}
+  model.temperature: {distribution: uniform, min: 0.2, max: 0.45}
+  model.user_balance: {distribution: uniform, min: 0.2, max: 0.9}
+  model.hide_edges: {values: [false, true]}

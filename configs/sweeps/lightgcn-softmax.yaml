@@ -1,0 +1,12 @@
+name: lightgcn-softmax
+program: lecf-bench
+command: ["${env}", "${program}", fit, --model, lightgcn, --data, book, --config, configs/recipes/softmax.yaml, "${args_no_hyphens}"]
+method: bayes
+metric: {name: valid/best_recall@20, goal: maximize}
+run_cap: 30
+early_terminate: {type: hyperband, min_iter: 10, eta: 2}
+parameters:
+  model.dim: {value: 64}
+  model.lr: {distribution: log_uniform_values, min: 5.0e-3, max: 0.1}
+  model.temperature: {distribution: log_uniform_values, min: 0.07, max: 0.5}
+  model.hide_edges: {values: [false, true]}
