@@ -53,7 +53,7 @@ def test_is_not_equivariant(name):
 
 
 VARIANTS = [(name, {}) for name in FAMILY] + [
-    ("lecf", {"kg_layers": 1, "cf_layers": 1, "kg_layer_zero": False, "cf_layer_zero": True}),
+    ("lecf", {"kg_layers": 1, "cf_layers": 1, "kg_layer_zero": True, "cf_layer_zero": True}),
     ("lecf", {"kg_layers": 3, "hide_edges": True}),
     ("lecf-no-hg", {"message": "coordinates", "hide_edges": True}),
 ]

@@ -3,7 +3,6 @@ model:
   kg_layers: 1
   cf_layers: 2
   neighbours: 64
-  kg_layer_zero: false
   init_boost: -3.0
   radial: true
   degree_attention: true

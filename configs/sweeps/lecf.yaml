@@ -4,10 +4,10 @@ command: ["${env}", "${program}", fit, --model, lecf, --data, book, "${args_no_h
 method: bayes
 metric: {name: valid/best_recall@20, goal: maximize}
 run_cap: 30
-early_terminate: {type: hyperband, min_iter: 15, eta: 2}
+early_terminate: {type: hyperband, min_iter: 20, eta: 2}
 parameters:
   model.dim: {value: 64}
-  model.lr: {distribution: log_uniform_values, min: 1.0e-3, max: 0.02}
+  model.lr: {distribution: log_uniform_values, min: 1.0e-3, max: 0.01}
   model.weight_decay: {distribution: log_uniform_values, min: 1.0e-3, max: 0.03}
-  model.margin: {distribution: log_uniform_values, min: 0.05, max: 1.0}
-  model.cf_layers: {values: [2, 3, 4]}
+  model.margin: {distribution: log_uniform_values, min: 0.03, max: 0.3}
+  model.init_boost: {values: [-2.0, 0.0, 1.5]}

@@ -10,7 +10,7 @@ from lecf_bench.settings import RankingSettings
 class LECFSettings(RankingSettings):
     kg_layers: int = 1
     """L1: layers of the item attribute generator."""
-    cf_layers: int = 3
+    cf_layers: int = 2
     """L2: LECF layers."""
     neighbours: int = 32
     """t: neighbours that sparse attention keeps for each node, beside its self-loop."""
@@ -19,7 +19,7 @@ class LECFSettings(RankingSettings):
     kg_omega: float = 1.0
     cf_omega: float = 1.0
     """Layer l has weight omega^l in Eq. 19 and Eq. 20."""
-    kg_layer_zero: bool = True
+    kg_layer_zero: bool = False
     cf_layer_zero: bool = False
     """Whether the free points count in Eq. 19 and Eq. 20."""
     init_scale: float = 0.1
