@@ -1,6 +1,7 @@
 """BPR matrix factorisation (Rendle et al., UAI 2009)."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import torch
 import torch.nn.functional as F
@@ -31,12 +32,12 @@ class BPRSettings(EmbeddingSettings):
 class BPR(RankingRecommender):
     """s(u, i) = u . i, with an L2 penalty on the batch's rows."""
 
-    Settings: type[EmbeddingSettings] = BPRSettings  # type: ignore[misc]
+    Settings: ClassVar[type[EmbeddingSettings]] = BPRSettings
     settings: EmbeddingSettings
 
     def build(self, data: TrainData) -> None:
-        parts = [xavier(n, self.settings.dim) for n in (data.n_users, data.n_items)]
-        self.table = torch.nn.Parameter(torch.cat(parts).detach())
+        parts = [xavier(n, self.settings.dim).data for n in (data.n_users, data.n_items)]
+        self.table = torch.nn.Parameter(torch.cat(parts))
         """Users, then items."""
 
     def vectors(self, batch: Batch | None = None) -> Tensor:

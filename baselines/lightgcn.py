@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch_geometric.nn.conv.gcn_conv import gcn_norm
 
 from lecf_bench.baselines.bpr import BPR, EmbeddingSettings
 from lecf_bench.data.batches import Batch
@@ -40,8 +41,8 @@ class LightGCN(BPR):
         self.constant("weight", self._normalised(torch.ones(len(row))))
 
     def _normalised(self, present: Tensor) -> Tensor:
-        scale = self.edges.total(present).clamp_(min=1).rsqrt_()
-        return present * take(scale, self.edges.row) * take(scale, self.edges.col)
+        index = torch.stack([self.edges.row, self.edges.col])
+        return gcn_norm(index, present, self.edges.n_rows, add_self_loops=False)[1]
 
     def vectors(self, batch: Batch | None = None) -> Tensor:
         weight = self.weight

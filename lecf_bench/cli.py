@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import pairwise
 
 from lecf_bench.errors import DivergedError, InputError
 
@@ -46,7 +47,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     arguments: list[str] = []
     overrides: list[str] = []
     options = {name: action for action in parser._actions for name in action.option_strings}
-    for before, argument in zip(argv, argv[1:], strict=False):
+    for before, argument in pairwise(argv):
         key, equals, _ = argument.partition("=")
         is_value = before in options and options[before].nargs != 0
         is_setting = equals and key.removeprefix("--").replace(".", "_").isidentifier()

@@ -53,7 +53,7 @@ class RunConfig:
     patience: int = 20
     """Stop after this many epochs without a better validation Recall@20."""
     threads: int = 0
-    """CPU threads; 0 leaves torch's choice. Their number changes rounding, and so a run's course."""
+    """CPU threads; 0 leaves torch's choice. Their number changes a run's rounding."""
     label: str = ""
     """The run's name in tables, where the model's name is not enough."""
     tuning_trials: int = 0
@@ -73,7 +73,7 @@ class RunConfig:
         """The shortest `fit` command that gives these settings."""
         default = flatten(resolve(self.model_name, self.data.name).to_dict())
         changed = [
-            f"{key}={value if isinstance(value, str) else json.dumps(value, separators=',:')}"
+            f"{key}={value if isinstance(value, str) else json.dumps(value).replace(' ', '')}"
             for key, value in flatten(self.to_dict()).items()
             if key != "seed" and value != default.get(key)
         ]

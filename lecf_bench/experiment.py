@@ -54,7 +54,13 @@ def fit(
             ),
             f"{folder} already holds a run. Choose another --out, or use --resume {folder}.",
         )
-        return _finish(training, folder)
+        try:
+            return _finish(training, folder)
+        except InputError:
+            if not training.monitor.history:  # nothing was trained, so leave the folder free
+                for name in (records.CONFIG, records.RESULT):
+                    (folder / name).unlink(missing_ok=True)
+            raise
 
 
 def resume(

@@ -108,7 +108,7 @@ class Monitor(Checkpoint):
         trainer.save_checkpoint(self.folder / records.LAST, weights_only=False)
         if trainer.is_global_zero:
             keys = dict.fromkeys(key for row in self.history for key in row)
-            columns: Any = {key: [row.get(key) for row in self.history] for key in keys}
+            columns = {key: [row.get(key) for row in self.history] for key in keys}
             records.write_columns(self.folder / records.EPOCHS, columns)
 
     def save_best(self, trainer: L.Trainer) -> None:

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -47,5 +47,5 @@ def tsv(rows: Iterable[Sequence[Any]]) -> str:
     return text.getvalue()
 
 
-def write_columns(path: Path, columns: dict[str, Sequence[Any]]) -> None:
+def write_columns(path: Path, columns: Mapping[str, Sequence[Any]]) -> None:
     write_text(path, tsv([list(columns), *zip(*columns.values(), strict=True)]))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 import torch
 import torch.nn.functional as F
@@ -81,8 +83,6 @@ def test_softmax_over_every_item_is_cross_entropy_over_the_negatives():
 
 
 def test_hidden_edges_are_out_of_lightgcn_s_graph():
-    from dataclasses import replace
-
     data = random_data()
     model = make("lightgcn", data, hide_edges=True, batch_size=10)
     batch = batches(model, data)[0]

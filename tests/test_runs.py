@@ -119,6 +119,12 @@ def test_early_stopping_survives_a_resume(tmp_path):
             assert record_of(tmp_path / "b")[key] == record[key]
 
 
+def test_a_run_refused_at_its_start_leaves_its_folder_free(tmp_path):
+    fit = ["fit", "--model", "kgat", "trainer.max_epochs=1", "--out", str(tmp_path)]
+    assert main([*fit, "model.warm_start=nowhere"]) == 2
+    assert main(fit) == 0
+
+
 def test_a_diverged_run_is_recorded(tmp_path, capsys):
     assert main(["fit", "--model", "bpr", "model.lr=1e30", "--out", str(tmp_path)]) == 1
     assert "not finite" in capsys.readouterr().err

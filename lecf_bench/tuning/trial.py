@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from lecf_bench.config import SHIPPED, RunConfig, shipped_files, resolve
+from lecf_bench.config import SHIPPED, RunConfig, resolve, shipped_files
 from lecf_bench.settings import SELECTION
 
 OBJECTIVE = f"valid/best_{SELECTION}"
