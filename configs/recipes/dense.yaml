@@ -2,7 +2,8 @@
 model:
   cf_layers: 1
   cf_layer_zero: true
-  cf_omega: 2.0
   neighbours: 32
-  lr: 0.01
+  init_scale: 0.01
+  lr: 0.005
+  weight_lr: 0.003
   batch_size: 4096

@@ -1,0 +1,26 @@
+# Validation recall@20 33.38%, in trial 0.
+tuning_trials: 16
+patience: 10
+trainer:
+  max_epochs: 1000
+  check_val_every_n_epoch: 2
+model:
+  dim: 64
+  lr: 0.02
+  batch_size: 4096
+  l2: 0.0
+  loss: softmax
+  margin: 0.1
+  temperature: 0.2
+  negatives: 256
+  negative_power: 0.75
+  user_balance: 0.5
+  hide_edges: false
+  lr_decay: 0.93
+  walk_share: 0.0
+  walks: 16
+  walk_users: 0.4
+  walk_entities: 1.0
+  walk_prior: 0.7
+  cosine: true
+label: bpr+recipe

@@ -1,0 +1,10 @@
+# Validation recall@20 14.67%, in trial 11.
+tuning_trials: 40
+patience: 20
+trainer:
+  max_epochs: 1000
+model:
+  user_exponent: 0.533
+  history_exponent: 0.583
+  candidate_exponent: 0.104
+  popularity: 0.991

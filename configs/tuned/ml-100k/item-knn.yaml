@@ -1,0 +1,10 @@
+# Validation recall@20 31.97%, in trial 31.
+tuning_trials: 40
+patience: 20
+trainer:
+  max_epochs: 1000
+model:
+  user_exponent: 0.63
+  history_exponent: 0.559
+  candidate_exponent: 0.557
+  popularity: 0.0118

@@ -1,0 +1,10 @@
+# Validation recall@20 33.83%, in trial 32.
+tuning_trials: 40
+patience: 20
+trainer:
+  max_epochs: 1000
+model:
+  user_exponent: 0.246
+  history_exponent: 0.599
+  candidate_exponent: 0.0556
+  popularity: 0.0511
