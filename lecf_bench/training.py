@@ -94,14 +94,11 @@ class Training:
         monitor, trainer = self.monitor, self.trainer
         monitor.folder = folder
         last = folder / records.LAST if folder and (folder / records.LAST).exists() else None
-        if folder and (folder / records.BEST).exists():
-            monitor.best = self.checkpoints.load_checkpoint(folder / records.BEST)
         if last:
             history = self.checkpoints.load_checkpoint(last)["callbacks"]["Monitor"]["history"]
-            require(
-                bool(monitor.best) or not any("evaluation_seconds" in row for row in history),
-                f"{last.with_name(records.BEST)} is missing. Restore it, or train again.",
-            )
+            # Before the first validation, best.ckpt holds only where a shorter run ended.
+            if any("evaluation_seconds" in row for row in history):
+                monitor.best = self.checkpoints.load_checkpoint(last.with_name(records.BEST))
         handler = signal.getsignal(signal.SIGINT)
         try:
             trainer.fit(self.model, datamodule=self.data, ckpt_path=last, weights_only=True)

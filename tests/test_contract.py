@@ -60,7 +60,7 @@ def test_pair_scores_equal_full_ranking_scores(name):
 @every_recipe
 def test_checkpoint_reloads_and_resumes(name, recipe, tmp_path):
     """Two epochs plus two resumed equal four straight, and the best weights rank as recorded."""
-    settings = SMALL | {"model": recipe} | {"trainer__check_val_every_n_epoch": 1}
+    settings = SMALL | {"model": recipe}
     straight = fit(config_of(name, 4, **settings), tmp_path / "straight")
     model, data = load_run(straight.folder)
     assert model.evaluate(data.test).metrics == straight.record["test"]

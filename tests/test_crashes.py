@@ -17,6 +17,7 @@ from lecf_bench.cli import main
 from lecf_bench.records import read_record
 
 FIT = ["fit", "--model", "bpr", "model.lr=0.01", "patience=1000", "trainer.max_epochs=60"]
+FIT += ["trainer.check_val_every_n_epoch=1"]
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +46,7 @@ def test_a_signalled_run_resumes_to_the_same_result(name, status, whole, tmp_pat
 
 def test_a_full_disk_at_any_write_loses_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(monitor, "SAVING_SHARE", 1e9)
-    config, fsync = config_of("bpr", 3, model__lr=0.01), os.fsync
+    config, fsync = config_of("bpr", 4, model__lr=0.01), os.fsync
     expected = fit(config, tmp_path / "whole").record["test"]
     for failing in itertools.count(1):  # write 0 is config.yaml, without which there is no run
         folder, writes = tmp_path / str(failing), itertools.count()

@@ -18,7 +18,8 @@ from lecf_bench.cli import COMMANDS, main
 from lecf_bench.config import SHIPPED, parse_overrides
 from lecf_bench.registry import MODELS
 
-FIT = ["fit", "--model", "lecf", "trainer.max_epochs=3", "model.dim=16"]
+EVERY_EPOCH = "trainer.check_val_every_n_epoch=1"
+FIT = ["fit", "--model", "lecf", "trainer.max_epochs=3", "model.dim=16", EVERY_EPOCH]
 
 
 def table(path):
@@ -107,7 +108,7 @@ def test_a_run_is_never_overwritten(run, tmp_path, monkeypatch, capsys):
 
 
 def test_early_stopping_survives_a_resume(tmp_path):
-    fit = ["fit", "--model", "bpr", "model.lr=0.3", "patience=3", "--out"]
+    fit = ["fit", "--model", "bpr", "model.lr=0.3", "patience=3", EVERY_EPOCH, "--out"]
     main([*fit, str(tmp_path / "a")])
     record = record_of(tmp_path / "a")
     assert record["converged"]

@@ -57,7 +57,7 @@ def test_the_defaults_lie_in_the_space(path):
     spec = read_sweep_file(path)
     defaults = flatten(trial_config(spec.model, "demo", spec.files, spec.overrides).to_dict())
     assert spec.run_cap
-    assert spec.space.nearest(defaults)
+    assert spec.method == "grid" or spec.space.nearest(defaults)  # a grid has no first guess
 
 
 def test_every_model_with_settings_has_a_file():

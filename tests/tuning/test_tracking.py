@@ -36,7 +36,8 @@ def runs(tmp_path, monkeypatch):
 
 
 def test_the_summary_is_that_of_the_chosen_checkpoint(runs, tmp_path):
-    assert main([*FIT, "model.lr=0.5", "--wandb", "--out", "run"]) == 0
+    every_epoch = "trainer.check_val_every_n_epoch=1"
+    assert main([*FIT, "model.lr=0.5", every_epoch, "--wandb", "--out", "run"]) == 0
     [run], record = runs, read_record(tmp_path / "run")
     assert (run.exit_code, run.config["model.lr"], run.config["data.name"]) == (0, 0.5, "demo")
     curve = [row["valid/recall@20"] for row in run.rows]

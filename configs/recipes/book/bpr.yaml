@@ -1,17 +1,17 @@
-# Validation recall@20 9.21%, in trial 0.
-tuning_trials: 8
+# Validation recall@20 13.11%, in trial 2.
+tuning_trials: 16
 patience: 10
 trainer:
   max_epochs: 1000
   check_val_every_n_epoch: 2
 model:
   dim: 64
-  lr: 0.02
+  lr: 0.0178
   batch_size: 4096
   l2: 0.0
   loss: softmax
   margin: 0.1
-  temperature: 0.2
+  temperature: 0.291
   negatives: 256
   negative_power: 0.75
   user_balance: 1.0
@@ -22,5 +22,5 @@ model:
   walk_users: 0.4
   walk_entities: 1.0
   walk_prior: 0.7
-  cosine: true
+  cosine: false
 label: bpr+recipe
