@@ -4,6 +4,7 @@ import argparse
 from statistics import fmean
 
 from lecf_bench import KGDataModule, resolve
+from lecf_bench.errors import DivergedError
 from lecf_bench.lecf.settings import LECFSettings
 from lecf_bench.settings import SELECTION
 from lecf_bench.training import Training
@@ -37,8 +38,11 @@ def main() -> None:
             resolve("lecf-plus", options.data, overrides=given | {"seed": seed})
             for seed in range(options.seeds)
         )
-        recall = fmean(Training(config, data).run()["valid"][SELECTION] for config in configs)
-        print(f"| {name} | {100 * recall:.1f} |", flush=True)
+        try:
+            recall = fmean(Training(config, data).run()["valid"][SELECTION] for config in configs)
+            print(f"| {name} | {100 * recall:.1f} |", flush=True)
+        except DivergedError:
+            print(f"| {name} | diverged |", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from statistics import median
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from lecf_bench.registry import MODELS
 from lecf_bench.studies import figures
@@ -32,6 +33,9 @@ def draw(rows: list[Row]) -> Figure:
             row["s to best"], row["recall@20"], color=colour, marker=marker, label=row["model"]
         )
     right.set(xscale="log", xlabel="Seconds of training to the best epoch")
+    right.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+    right.xaxis.set_major_formatter("{x:g}")
+    right.xaxis.set_minor_formatter(NullFormatter())
     right.set_ylabel(figures.LABELS["recall@20"])
     figure.legend(loc="outside right center", frameon=False)
     return figure

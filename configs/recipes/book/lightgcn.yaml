@@ -1,27 +1,27 @@
-# Validation recall@20 9.73%, in trial 6.
-tuning_trials: 8
+# Validation recall@20 15.21%, in trial 0.
+tuning_trials: 16
 patience: 10
 trainer:
   max_epochs: 1000
   check_val_every_n_epoch: 2
 model:
   dim: 64
-  lr: 0.0625
+  lr: 0.02
   batch_size: 4096
   l2: 0.0
   loss: softmax
   margin: 0.1
-  temperature: 0.0861
+  temperature: 0.2
   negatives: 256
   negative_power: 0.75
   user_balance: 1.0
-  hide_edges: true
+  hide_edges: false
   lr_decay: 0.93
   walk_share: 1.0
   walks: 16
   walk_users: 0.4
   walk_entities: 1.0
   walk_prior: 0.7
-  cosine: true
+  cosine: false
   layers: 3
 label: lightgcn+recipe
