@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from filelock import FileLock, Timeout
 
 from lecf_bench import machine, records
 from lecf_bench.checkpoints import Checkpoints
@@ -23,6 +22,7 @@ from lecf_bench.recommender import Recommender
 from lecf_bench.records import Record
 from lecf_bench.registry import model_class
 from lecf_bench.training import Training
+from lecf_bench.workers import claim
 
 OnEpoch = Callable[[EpochRow], None] | None
 
@@ -132,18 +132,11 @@ def _new_folder(parent: Path, config: RunConfig, data: str) -> Path:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / ".lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout as error:
-        raise InputError(f"Another process is training in {folder}.") from error
-    try:
+    with claim(folder / ".lock") as mine:
+        require(mine, f"Another process is training in {folder}.")
         for leftover in folder.glob(".*.partial"):
             leftover.unlink()
         yield
-    finally:
-        lock.release()
 
 
 def _finish(training: Training, folder: Path, write: bool = True) -> Outcome | None:
