@@ -9,12 +9,12 @@ from torch import Tensor, nn
 
 from lecf_bench.baselines.dropout import DroppingSettings, kept, unit_rows
 from lecf_bench.baselines.hyperbolic import TINY, exp_factors, length, log_factor
-from lecf_bench.baselines.reach import Reach
 from lecf_bench.data.batches import Batch, Phase
 from lecf_bench.data.training import TrainData
 from lecf_bench.dense import inner, take, xavier
 from lecf_bench.errors import require
 from lecf_bench.geometry import row_dot
+from lecf_bench.reach import Reach
 from lecf_bench.recommender import Recommender
 from lecf_bench.sparse import Edges
 

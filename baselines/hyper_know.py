@@ -8,11 +8,11 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from lecf_bench import losses
-from lecf_bench.baselines.reach import Reach
 from lecf_bench.data.batches import Batch
 from lecf_bench.data.training import TrainData
 from lecf_bench.dense import inner, take
 from lecf_bench.geometry import row_dot
+from lecf_bench.reach import Reach
 from lecf_bench.recommender import Recommender
 from lecf_bench.settings import TrainedSettings
 from lecf_bench.sparse import Edges

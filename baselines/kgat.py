@@ -10,13 +10,13 @@ from torch import Tensor, nn
 
 from lecf_bench import losses, records
 from lecf_bench.baselines.dropout import dropout_mask, unit_rows
-from lecf_bench.baselines.reach import Reach, by_relation
 from lecf_bench.baselines.transr import transr_loss
 from lecf_bench.checkpoints import Checkpoints
 from lecf_bench.data.batches import Batch, Phase
 from lecf_bench.data.training import TrainData
 from lecf_bench.dense import inner, take, xavier
 from lecf_bench.errors import require
+from lecf_bench.reach import Reach, by_relation
 from lecf_bench.recommender import Recommender
 from lecf_bench.settings import TrainedSettings
 from lecf_bench.sparse import Edges

@@ -8,10 +8,10 @@ from torch import Tensor, nn
 
 from lecf_bench import losses
 from lecf_bench.baselines.dropout import DroppingSettings, kept, unit_rows
-from lecf_bench.baselines.reach import Reach, by_relation
 from lecf_bench.data.batches import Batch
 from lecf_bench.data.training import TrainData
 from lecf_bench.dense import inner, take, xavier
+from lecf_bench.reach import Reach, by_relation
 from lecf_bench.recommender import Recommender
 from lecf_bench.sparse import Edges
 

@@ -13,11 +13,11 @@ from torch import Tensor, nn
 from lecf_bench import geometry, losses
 from lecf_bench.baselines.hyperbolic import TINY, exp_factors, length, log_factor
 from lecf_bench.baselines.neighbours import sample_neighbours
-from lecf_bench.baselines.reach import Reach, by_relation
 from lecf_bench.data.batches import Batch
 from lecf_bench.data.training import TrainData, unique_rows
 from lecf_bench.dense import inner, take, xavier
 from lecf_bench.geometry import MAX_RADIUS, row_dot
+from lecf_bench.reach import Reach, by_relation
 from lecf_bench.recommender import Recommender
 from lecf_bench.settings import TrainedSettings
 from lecf_bench.sparse import Edges

@@ -8,6 +8,7 @@ from lecf_bench.dense import inner, take
 from lecf_bench.lecf.attention import DegreeCurves, choose
 from lecf_bench.lecf.settings import LECFSettings
 from lecf_bench.lecf.spaces import SPACES, layer_sum
+from lecf_bench.reach import Reach
 from lecf_bench.sparse import Edges
 
 
@@ -17,15 +18,8 @@ def item_neighbourhood(data: TrainData, hops: int) -> tuple[Tensor, list[int]]:
     Returns sorted (head, tail, relation) rows, and how many entities lie within 0, 1, ... hops.
     Entities are renumbered by distance, then by id, so those that a layer needs come first.
     """
-    head, relation, tail = data.both_ways(inverse_relations=True).T
-    hop = torch.full((data.n_entities,), hops + 1)
-    hop[: data.n_items] = 0
-    for step in range(1, hops + 1):
-        reached = tail[hop[head] == step - 1]
-        hop[reached] = hop[reached].clamp(max=step)
-    within = [int((hop <= step).sum()) for step in range(hops + 1)]
-    number = hop.argsort(stable=True).argsort()
-    edges = torch.stack([number[head], number[tail], relation], 1)
+    reach = Reach.of(data.both_ways(inverse_relations=True), data.n_items, data.n_entities, hops)
+    edges, within = reach.triples[:, [0, 2, 1]], reach.sizes
     kept = torch.arange(within[-1])
     loops = torch.stack([kept, kept, torch.full_like(kept, 2 * data.n_relations)], 1)
     edges = edges[edges[:, :2].amax(1) < len(kept)]

@@ -10,8 +10,8 @@ from support import all_scores, batches, make, random_data
 from torch_geometric.utils import scatter, softmax
 
 from lecf_bench.baselines import dropout
-from lecf_bench.baselines.reach import Reach
 from lecf_bench.geometry import boost_matrix, geoopt, lift, rotation_matrix
+from lecf_bench.reach import Reach
 
 LORENTZ = geoopt.Lorentz(torch.tensor(1.0, dtype=torch.float64))
 BALL = geoopt.PoincareBallExact(torch.tensor(1.0, dtype=torch.float64)).requires_grad_(False)
