@@ -11,3 +11,4 @@ parameters:
   model.l2: {distribution: log_uniform_values, min: 1.0e-7, max: 1.0e-4}
   model.user_triples: {values: [8, 16, 32]}
   model.item_triples: {values: [16, 32, 64]}
+  model.layers: {values: [1, 2]}
