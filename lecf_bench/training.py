@@ -1,5 +1,6 @@
 """Training one model under the protocol, with Lightning's Trainer."""
 
+import atexit
 import logging
 import signal
 import time
@@ -10,6 +11,7 @@ from statistics import median
 from typing import Any
 
 import lightning as L
+import torch.distributed
 from lightning.pytorch.strategies import DDPStrategy
 from lightning.pytorch.utilities.exceptions import MisconfigurationException, SIGTERMException
 
@@ -29,6 +31,12 @@ def build_model(name: str, data: KGDataModule, seed: int = 0, **settings: Any) -
     """A model with the settings that `fit` would give it on this data, and any changes."""
     config = resolve(name, data.dataset.name, overrides={"model": settings})
     return model_class(name)(data.train_data, config.model, seed)
+
+
+def _leave_process_group() -> None:
+    """Stop Gloo's threads: one that frees a tensor while Python shuts down aborts the process."""
+    if torch.distributed.is_initialized():
+        torch.distributed.destroy_process_group()
 
 
 class Training:
@@ -70,6 +78,8 @@ class Training:
         if strategy == "ddp" or options["devices"] != 1 or options.get("num_nodes", 1) != 1:
             # A phase may leave parameters unused, and every process builds the same graphs.
             strategy = DDPStrategy(find_unused_parameters=True, broadcast_buffers=False)
+            warnings.filterwarnings("ignore", "`broadcast_buffers` is deprecated")
+            atexit.register(_leave_process_group)
         show = options.pop("enable_progress_bar", True)
         try:
             trainer = L.Trainer(

@@ -1,5 +1,6 @@
 """Two CPU processes under DDP."""
 
+import atexit
 import os
 import socket
 import subprocess
@@ -26,6 +27,12 @@ def odd_data():
 
 
 def worker(folder):
+    @atexit.register  # registered first, so it runs last
+    def note_the_state_at_exit():
+        (folder / f"joined-{os.environ['RANK']}").write_text(
+            str(torch.distributed.is_initialized())
+        )
+
     for name in NAMES:
         batch = {} if name == "pop" else {"model__batch_size": 16}
         training = Training(config_of(name, 1, trainer__devices=2, **batch), odd_data())
@@ -54,6 +61,8 @@ def test_ranks_agree_with_each_other_and_with_one_process(tmp_path):
         port = probe.getsockname()[1]
     torchrun = ["-m", "torch.distributed.run", "--nproc-per-node=2", f"--master-port={port}"]
     launch(*torchrun, "--master-addr=127.0.0.1", __file__, str(tmp_path), cwd=tmp_path)
+    # A process that exits without leaving its group aborts now and then.
+    assert [path.read_text() for path in tmp_path.glob("joined-*")] == ["False", "False"]
     data = odd_data()
     for name in NAMES:
         first, second = (torch.load(tmp_path / f"{name}-{rank}.pt") for rank in range(2))
