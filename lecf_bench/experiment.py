@@ -1,7 +1,6 @@
 """Runs and their folders: start one, resume one, open one."""
 
 import itertools
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -22,7 +21,7 @@ from lecf_bench.recommender import Recommender
 from lecf_bench.records import Record
 from lecf_bench.registry import model_class
 from lecf_bench.training import Training
-from lecf_bench.workers import claim
+from lecf_bench.workers import claim, folder_name
 
 OnEpoch = Callable[[EpochRow], None] | None
 
@@ -119,7 +118,7 @@ def load_run(
 
 
 def _new_folder(parent: Path, config: RunConfig, data: str) -> Path:
-    stem = re.sub(r"[^\w.-]+", "-", f"{config.model_name}-{data}-seed{config.seed}")
+    stem = folder_name(f"{config.model_name}-{data}-seed{config.seed}")
     for number in itertools.count(1):
         folder = parent / (stem if number == 1 else f"{stem}-{number}")
         try:
