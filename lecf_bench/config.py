@@ -50,7 +50,7 @@ class RunConfig:
         default_factory=lambda: {"accelerator": "cpu", "devices": 1, "max_epochs": 1000}
     )
     seed: int = 0
-    patience: int = 20
+    patience: int = 60
     """Stop after this many epochs without a better validation Recall@20."""
     threads: int = 0
     """CPU threads; 0 leaves torch's choice. Their number changes a run's rounding."""

@@ -6,4 +6,4 @@ model:
   lr: 5.0e-3
   batch_size: 4096
   l2: 1.0e-5
-patience: 10
+patience: 30

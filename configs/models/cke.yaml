@@ -4,4 +4,4 @@ model:
   lr: 5.0e-3
   batch_size: 2048
   l2: 1.0e-2
-patience: 10
+patience: 30

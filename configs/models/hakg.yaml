@@ -6,6 +6,5 @@ model:
   negatives: 400
   margin: 0.8
   cone_weight: 5.0e-3
-patience: 20
 trainer:
   check_val_every_n_epoch: 2

@@ -6,6 +6,6 @@ model:
   l2: 1.0e-2
   margin: 0.5
   momentum: 0.95
-patience: 30
+patience: 90
 trainer:
   check_val_every_n_epoch: 5

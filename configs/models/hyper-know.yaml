@@ -5,6 +5,5 @@ model:
   l2: 1.0e-3
   initial_weight: 0.1
   weight_lr: 0.1
-patience: 20
 trainer:
   check_val_every_n_epoch: 2

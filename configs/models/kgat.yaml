@@ -6,6 +6,5 @@ model:
   l2: 1.0e-3
   kg_batch_size: 16384
   kg_share: 0.25
-patience: 20
 trainer:
   check_val_every_n_epoch: 2

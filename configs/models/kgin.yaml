@@ -5,6 +5,5 @@ model:
   lr: 1.0e-2
   batch_size: 8192
   l2: 1.0e-3
-patience: 20
 trainer:
   check_val_every_n_epoch: 2

@@ -6,6 +6,6 @@ model:
   batch_size: 2048
   l2: 2.0e-5
   smoothing: 0.5
-patience: 8
+patience: 24
 trainer:
   check_val_every_n_epoch: 2

@@ -16,4 +16,4 @@ model:
   lr_decay: 0.93
   weight_decay: 0.0
   batch_size: 1024
-patience: 8
+patience: 24

@@ -12,6 +12,6 @@ model:
   momentum: 0.95
   weight_decay: 0.01
   batch_size: 8192
-patience: 30
+patience: 90  # validation can sag for 40 epochs, after popularity is learnt and before the rest
 trainer:
   check_val_every_n_epoch: 5

@@ -5,4 +5,4 @@ model:
   lr: 3.0e-3
   batch_size: 4096
   l2: 5.0e-7
-patience: 10
+patience: 30

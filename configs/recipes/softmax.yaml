@@ -9,4 +9,4 @@ model:
   lr: 0.02
   lr_decay: 0.93
   batch_size: 4096
-patience: 10
+patience: 30

@@ -1,6 +1,6 @@
 # Validation recall@20 7.54%, in trial 4.
 tuning_trials: 8
-patience: 20
+patience: 60
 trainer:
   max_epochs: 1000
   check_val_every_n_epoch: 2

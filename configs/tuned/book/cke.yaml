@@ -1,6 +1,6 @@
 # Validation recall@20 7.15%, in trial 1.
 tuning_trials: 8
-patience: 10
+patience: 30
 trainer:
   max_epochs: 1000
 model:

@@ -1,6 +1,6 @@
 # Validation recall@20 11.64%, in trial 5.
 tuning_trials: 8
-patience: 20
+patience: 60
 trainer:
   max_epochs: 1000
 model:

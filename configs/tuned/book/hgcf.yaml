@@ -1,6 +1,6 @@
 # Validation recall@20 10.85%, in trial 2.
 tuning_trials: 8
-patience: 30
+patience: 90
 trainer:
   max_epochs: 1000
   check_val_every_n_epoch: 5

@@ -1,6 +1,6 @@
 # Validation recall@20 14.67%, in trial 11.
 tuning_trials: 40
-patience: 20
+patience: 60
 trainer:
   max_epochs: 1000
 model:

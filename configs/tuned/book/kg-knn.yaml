@@ -1,6 +1,6 @@
 # Validation recall@20 17.82%, in trial 0.
 tuning_trials: 40
-patience: 20
+patience: 60
 trainer:
   max_epochs: 1000
 model:

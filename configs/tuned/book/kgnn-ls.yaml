@@ -1,6 +1,6 @@
 # Validation recall@20 8.80%, in trial 4.
 tuning_trials: 8
-patience: 8
+patience: 24
 trainer:
   max_epochs: 1000
   check_val_every_n_epoch: 2

@@ -1,6 +1,6 @@
 # Validation recall@20 17.38%, in trial 0.
 tuning_trials: 8
-patience: 10
+patience: 30
 trainer:
   max_epochs: 1000
   check_val_every_n_epoch: 2

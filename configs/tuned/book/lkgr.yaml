@@ -1,6 +1,6 @@
 # Validation recall@20 8.92%, in trial 6.
 tuning_trials: 8
-patience: 10
+patience: 30
 trainer:
   max_epochs: 1000
 model:

@@ -1,6 +1,6 @@
 # Validation recall@20 31.94%, in trial 2.
 tuning_trials: 8
-patience: 20
+patience: 60
 trainer:
   max_epochs: 1000
 model:

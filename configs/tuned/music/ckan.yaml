@@ -1,6 +1,6 @@
 # Validation recall@20 27.47%, in trial 0.
 tuning_trials: 8
-patience: 10
+patience: 30
 trainer:
   max_epochs: 1000
 model:

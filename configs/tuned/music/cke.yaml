@@ -1,6 +1,6 @@
 # Validation recall@20 30.99%, in trial 3.
 tuning_trials: 8
-patience: 10
+patience: 30
 trainer:
   max_epochs: 1000
 model:

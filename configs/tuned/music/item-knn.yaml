@@ -1,6 +1,6 @@
 # Validation recall@20 33.83%, in trial 32.
 tuning_trials: 40
-patience: 20
+patience: 60
 trainer:
   max_epochs: 1000
 model:

@@ -1,6 +1,6 @@
 # Validation recall@20 35.46%, in trial 0.
 tuning_trials: 8
-patience: 8
+patience: 24
 trainer:
   max_epochs: 1000
 model:

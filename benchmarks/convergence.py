@@ -1,0 +1,40 @@
+"""Did early stopping end a run too soon? Train a copy on with more patience, on validation only."""
+
+import argparse
+import shutil
+import tempfile
+from pathlib import Path
+
+from lecf_bench.experiment import read_config
+from lecf_bench.recommender import FixedRecommender
+from lecf_bench.records import read_record
+from lecf_bench.registry import model_class
+from lecf_bench.settings import SELECTION
+from lecf_bench.training import Training
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("runs", nargs="+", type=Path, help="folders of finished runs")
+    parser.add_argument("--factor", type=int, default=3, help="multiplies each run's patience")
+    options = parser.parse_args()
+    print("data", "model", "seed", "best epoch", "then", f"valid {SELECTION} %", "then", sep="\t")
+    for folder in options.runs:
+        before = read_record(folder)
+        if issubclass(model_class(before["model"]), FixedRecommender):
+            continue
+        patience = options.factor * before["config"]["patience"]
+        config = read_config(folder, {"patience": patience, "trainer.enable_progress_bar": False})
+        with tempfile.TemporaryDirectory() as scratch:
+            after = Training(config).run(shutil.copytree(folder, Path(scratch, "run")))
+        print(
+            *(before[key] for key in ("data", "label", "seed")),
+            *(record["best_epoch"] for record in (before, after)),
+            *(f"{100 * record['valid'][SELECTION]:.2f}" for record in (before, after)),
+            sep="\t",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
