@@ -118,8 +118,6 @@ def test_two_variants_are_not_published_over_each_other(make_run, cli, tmp_path)
 
 def test_the_shipped_tables_follow_from_the_shipped_records():
     folder = runs.SHIPPED.parent
-    if not runs.record_files(runs.SHIPPED):
-        pytest.skip("no records are shipped")
     expected = tables(folder)
     assert set(folder.glob(f"*.{SUFFIXES['html']}")) <= set(expected)
     for path, text in expected.items():

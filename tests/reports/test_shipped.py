@@ -1,0 +1,33 @@
+"""What the repository's leaderboards promise."""
+
+import json
+import shlex
+from collections import Counter
+
+import pytest
+
+from lecf_bench import resolve
+from lecf_bench.config import parse_overrides
+from lecf_bench.registry import MODELS
+from lecf_bench.reports.runs import SHIPPED
+
+
+def records(data):
+    return [json.loads(path.read_text("utf-8")) for path in SHIPPED.glob(f"{data}/*/seed*.json")]
+
+
+@pytest.mark.parametrize("data", sorted(path.name for path in SHIPPED.iterdir()))
+def test_each_run_converged_and_its_command_gives_its_settings(data):
+    for record in records(data):
+        _, _, _, model, _, name, _, seed, *settings = shlex.split(record["command"])
+        config = resolve(model, name, overrides=parse_overrides([*settings, f"seed={seed}"]))
+        assert config.to_dict() == record["config"], record["command"]
+        assert record["converged"], record["command"]
+
+
+@pytest.mark.parametrize("data", ["book", "music", "ml-100k"])
+def test_every_model_has_three_seeds_and_trained_ones_the_same_budget(data):
+    own = [record for record in records(data) if record["label"] in MODELS]
+    seeds = Counter(record["label"] for record in own)
+    assert [name for name in MODELS if seeds[name] < 3] == []
+    assert {r["config"]["tuning_trials"] for r in own if MODELS[r["model"]].trained} == {8}
