@@ -30,10 +30,16 @@ def main() -> None:
     parser.add_argument("--data", default="book")
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--patience", type=int, default=10, help="in epochs")
     options = parser.parse_args()
     data = KGDataModule(options.data)
     for name, change in changes(resolve("lecf-plus", options.data).model).items():
-        given = {"model": change, "threads": options.threads, "trainer.enable_progress_bar": False}
+        given = {
+            "model": change,
+            "threads": options.threads,
+            "patience": options.patience,
+            "trainer.enable_progress_bar": False,
+        }
         configs = (
             resolve("lecf-plus", options.data, overrides=given | {"seed": seed})
             for seed in range(options.seeds)
