@@ -16,22 +16,10 @@ import torch
 from recbole_bridge import MATCHED, RecBole, matched, parser, recbole, with_weights
 
 from lecf_bench import KGDataModule, files, resolve
-from lecf_bench.evaluation import HeldOut
 from lecf_bench.settings import SELECTION
 from lecf_bench.training import Training
 
 SIDES = ("recbole", "ours")
-
-
-def load(source: str) -> KGDataModule:
-    """Data whose held-out splits leave out users without history, who count in no figure here."""
-    data = KGDataModule(source)
-    train = data.train_data
-    for name in ("valid", "test"):
-        target = torch.tensor(getattr(data.dataset, name))
-        target = target[train.user_degree()[target[:, 0]] > 0]
-        setattr(data, name, HeldOut(train, target, getattr(data, name).seen, data.evaluation))
-    return data
 
 
 def settings_of(name: str, options: argparse.Namespace) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -111,7 +99,7 @@ def main() -> None:
         arguments.error(f"{options.out} holds runs with other settings: {stored['settings']}")
     runs = stored["runs"]
     for source in options.data:
-        data = load(source)
+        data = KGDataModule(source)
         wanted = [
             {"data": source, "model": name, "seed": seed, "side": side}
             for name in options.models
