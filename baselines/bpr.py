@@ -7,13 +7,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from lecf_bench.data.batches import Batch
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import take, xavier
-from lecf_bench.errors import require
-from lecf_bench.losses import half_squares
-from lecf_bench.recipe import RankingRecommender
-from lecf_bench.settings import RankingSettings
+from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.recipe import RankingRecommender
+from lecf_bench.modeling.settings import RankingSettings, checked
+from lecf_bench.ops import take, xavier
+from lecf_bench.ops.losses import half_squares
 
 
 @dataclass
@@ -24,9 +23,9 @@ class EmbeddingSettings(RankingSettings):
 
 @dataclass
 class BPRSettings(EmbeddingSettings):
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require(not self.hide_edges, "bpr has no graph, so model.hide_edges does not apply.")
+    lr: float = 5e-3
+    l2: float = 1e-2
+    hide_edges: bool = checked(False, lambda x: not x, "false, since bpr has no graph")
 
 
 class BPR(RankingRecommender):

@@ -10,28 +10,35 @@ import torch.nn.functional as F
 from scipy.sparse import csr_array
 from torch import Tensor, nn
 
-from lecf_bench import losses
 from lecf_bench.baselines.neighbours import sample_below
-from lecf_bench.data.batches import Batch
-from lecf_bench.data.training import TrainData, unique_rows
-from lecf_bench.dense import Linear, inner, take, xavier
-from lecf_bench.recommender import Recommender
-from lecf_bench.settings import TrainedSettings
-from lecf_bench.sparse import Edges, offsets
+from lecf_bench.data.training import TrainData
+from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.recommender import Recommender
+from lecf_bench.modeling.settings import TrainedSettings, above_zero
+from lecf_bench.ops import (
+    Edges,
+    Linear,
+    constant,
+    inner,
+    losses,
+    offsets,
+    take,
+    unique_rows,
+    xavier,
+)
 
 _CELLS = 1 << 24  # of the item-item matrix that are held at once
 
 
 @dataclass
 class CKANSettings(TrainedSettings):
-    layers: int = 1
-    user_triples: int = 16
+    lr: float = 5e-3
+    batch_size: int = 4096
+    l2: float = 1e-5
+    layers: int = above_zero(1)
+    user_triples: int = above_zero(16)
     """Triples that each hop samples for a user."""
-    item_triples: int = 64
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.positive("layers", "user_triples", "item_triples")
+    item_triples: int = above_zero(64)
 
 
 def _seeds(data: TrainData) -> Iterator[tuple[int, csr_array]]:
@@ -95,14 +102,6 @@ class CKAN(Recommender):
 
     Settings = CKANSettings
     settings: CKANSettings
-    kept: Tensor
-    """The data's index of each entity that some node uses."""
-    heads: Tensor
-    pairs: Tensor
-    """[2, n]: the distinct (place in `heads`, relation) pairs."""
-    pair: Tensor
-    """Each edge's place in `pairs`, counted from 1. Edges without attention have 0."""
-    count: Tensor
 
     def build(self, data: TrainData) -> None:
         s = self.settings
@@ -121,11 +120,14 @@ class CKAN(Recommender):
         kept, used = torch.cat([heads, edges[:, 1]]).unique(return_inverse=True)
         rows = (data.n_users + data.n_items) * parts
         self.edges = Edges(edges[:, 0], used[len(heads) :], rows, len(kept))
-        self.constant("kept", kept)
-        self.constant("heads", used[: len(heads)].clone())
-        self.constant("pairs", torch.stack([head, (keys[1:] - 1) % relations]))
-        self.constant("pair", pair)
-        self.constant("count", place.bincount().float())
+        self.kept = constant(kept)
+        """The data's index of each entity that some node uses."""
+        self.heads = constant(used[: len(heads)].clone())
+        self.pairs = constant(torch.stack([head, (keys[1:] - 1) % relations]))
+        """[2, n]: the distinct (place in `heads`, relation) pairs."""
+        self.pair = constant(pair)
+        """Each edge's place in `pairs`, counted from 1. Edges without attention have 0."""
+        self.count = constant(place.bincount().float())
 
         self.entity_table, self.relation_table = xavier(len(kept), s.dim), xavier(relations, s.dim)
         self.first = xavier(s.dim, 2 * s.dim)

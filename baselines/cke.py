@@ -5,24 +5,21 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from lecf_bench import losses
 from lecf_bench.baselines.transr import transr_loss
-from lecf_bench.data.batches import Batch
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import take, xavier
-from lecf_bench.recommender import Recommender
-from lecf_bench.settings import TrainedSettings
+from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.recommender import Recommender
+from lecf_bench.modeling.settings import TrainedSettings, above_zero
+from lecf_bench.ops import constant, losses, take, xavier
 
 
 @dataclass
 class CKESettings(TrainedSettings):
-    relation_dim: int = 64
-    kg_weight: float = 1.0
+    lr: float = 5e-3
+    l2: float = 1e-2
+    relation_dim: int = above_zero(64)
+    kg_weight: float = above_zero(1.0)
     """The weight of the TransR loss."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.positive("relation_dim", "kg_weight")
 
 
 class CKE(Recommender):
@@ -30,7 +27,6 @@ class CKE(Recommender):
 
     Settings = CKESettings
     settings: CKESettings
-    triples: Tensor
 
     def build(self, data: TrainData) -> None:
         s, relations = self.settings, max(data.n_relations, 1)
@@ -40,7 +36,7 @@ class CKE(Recommender):
         self.translations = xavier(relations, s.relation_dim)
         flat = xavier(relations, s.dim * s.relation_dim)
         self.projections = nn.Parameter(flat.detach().view(relations, s.dim, s.relation_dim))
-        self.constant("triples", data.triples)
+        self.triples = constant(data.triples)
 
     def encode(self) -> tuple[Tensor, Tensor]:
         users, offsets, entities = self.table.split(self.sizes)

@@ -11,13 +11,12 @@ from scipy import sparse
 from scipy.linalg import lapack
 from torch import Tensor
 
-from lecf_bench.baselines.history import HistoryRecommender
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import take
-from lecf_bench.errors import require
-from lecf_bench.ranking import Scorer
-from lecf_bench.settings import ModelSettings
-from lecf_bench.sparse import offsets
+from lecf_bench.modeling.closed_form import ClosedForm
+from lecf_bench.modeling.histories import Histories, HistoryScorer
+from lecf_bench.modeling.settings import ModelSettings, above_zero
+from lecf_bench.ops import constant, take
+from lecf_bench.support.errors import require
 
 _PEAK_MATRICES = 3  # float32 matrices of items x items that the solve holds at most
 _ROWS_AT_ONCE = 1024
@@ -25,17 +24,13 @@ _ROWS_AT_ONCE = 1024
 
 @dataclass
 class EASESettings(ModelSettings):
-    l2: float = 200.0
+    l2: float = above_zero(200.0)
     """The ridge penalty."""
-    memory_gb: float = 8.0
+    memory_gb: float = above_zero(8.0)
     """Refuse a solve that needs more than this, or more than is free."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.positive("l2", "memory_gb")
 
-
-class EASE(HistoryRecommender):
+class EASE(ClosedForm):
     """s(u, .) = x_u B, where B = I - P / diag(P) and P is the inverse of X'X + l2 I.
 
     A user with one item adds to the diagonal alone, and an item that shares no user with another
@@ -44,19 +39,15 @@ class EASE(HistoryRecommender):
 
     Settings = EASESettings
     settings: EASESettings
-    weight: Tensor
-    """B over the solved items, with a last row and column of zeros for all the others."""
-    slot: Tensor
-    """Each item's row and column in `weight`."""
 
     def build(self, data: TrainData) -> None:
-        super().build(data)
         shares = data.user_degree()[data.interactions[:, 0]] > 1
         users, row = data.interactions[shares, 0].unique(return_inverse=True)
         items, col = data.interactions[shares, 1].unique(return_inverse=True)
         self._check_memory(len(items))
         slot = torch.full((data.n_items,), len(items))
-        self.constant("slot", slot.index_copy_(0, items, torch.arange(len(items))))
+        self.slot = constant(slot.index_copy_(0, items, torch.arange(len(items))))
+        """Each item's row and column in `weight`."""
 
         # X'X + l2 I = D (Y'Y + I) D, with D diagonal and Y = X / D over the users that remain.
         alone = slot[data.interactions[~shares, 1]].bincount(minlength=len(items) + 1)
@@ -65,7 +56,8 @@ class EASE(HistoryRecommender):
         y = sparse.csr_array((scale[col].numpy(), (row.numpy(), col.numpy())), shape=shape)
         weight = torch.from_numpy(_ridge_inverse(y))
         weight.div_(-scale * weight.diagonal()).mul_(scale[:, None]).fill_diagonal_(0)
-        self.constant("weight", weight)
+        self.weight = constant(weight)
+        """B over the solved items, with a last row and column of zeros for all the others."""
 
     def _check_memory(self, items: int) -> None:
         needed = _PEAK_MATRICES * 4 * items**2 / 2**30
@@ -77,12 +69,10 @@ class EASE(HistoryRecommender):
             "item-knn needs no such matrix.",
         )
 
-    def scorer(self) -> Scorer:
-        def scores(users: Tensor) -> Tensor:
-            place, items = self.history(users)
-            start = offsets(place, len(users))[:-1]
-            solved = F.embedding_bag(take(self.slot, items), self.weight, start, mode="sum")
-            return solved.index_select(1, self.slot)
+    def history_scorer(self) -> HistoryScorer:
+        def scores(histories: Histories) -> Tensor:
+            slots, start = take(self.slot, histories.items), histories.start[:-1]
+            return F.embedding_bag(slots, self.weight, start, mode="sum").index_select(1, self.slot)
 
         return scores
 

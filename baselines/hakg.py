@@ -2,21 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from lecf_bench.baselines.dropout import DroppingSettings, kept, unit_rows
 from lecf_bench.baselines.hyperbolic import TINY, exp_factors, length, log_factor
-from lecf_bench.data.batches import Batch, Phase
+from lecf_bench.baselines.relational import DroppingSettings, RelationalRecommender
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import inner, take, xavier
-from lecf_bench.errors import require
-from lecf_bench.geometry import row_dot
-from lecf_bench.reach import Reach
-from lecf_bench.recommender import Recommender
-from lecf_bench.sparse import Edges
+from lecf_bench.modeling.batches import Batch, Phase
+from lecf_bench.modeling.settings import above_zero, checked, fraction, non_negative
+from lecf_bench.ops import Edges, constant, inner, kept, take, unit_rows, xavier
+from lecf_bench.ops.geometry import row_dot
 
 BALL = 0.996
 """Points are projected to within this Euclidean length."""
@@ -28,24 +24,19 @@ _EPS = 1e-6
 
 @dataclass
 class HAKGSettings(DroppingSettings):
+    lr: float = 3e-3
+    l2: float = checked(0.0, lambda x: x == 0, "0, since hakg has no L2 penalty")
     layers: int = 2
-    negatives: int = 400
+    negatives: int = above_zero(400)
     """Candidates that a batch shares."""
-    margin: float = 0.8
+    margin: float = fraction(0.8)
     """A negative counts only above this cosine."""
-    cone_weight: float = 0.005
-    cone_dropout: float = 0.5
+    cone_weight: float = non_negative(0.005)
+    cone_dropout: float = fraction(0.5)
     """The share of coordinates that a step's cone loss ignores."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.positive("negatives")
-        self.non_negative("cone_weight")
-        self.fraction("margin", "cone_dropout")
-        require(not self.l2, "hakg has no L2 penalty, so model.l2 must be 0.")
 
-
-class HAKG(Recommender):
+class HAKG(RelationalRecommender):
     """Items have a KG vector e and a collaborative vector c; s = cos(u, e) + cos(u, c).
 
     Each layer's output is normalised, so sums stand in for means.
@@ -54,34 +45,21 @@ class HAKG(Recommender):
     Settings = HAKGSettings
     settings: HAKGSettings
     full_precision = True
-    graphs: Any
-    """A `MobiusSum` for each layer."""
 
     def build(self, data: TrainData) -> None:
-        s, n_relations = self.settings, max(2 * data.n_relations, 1)
-        triples = data.both_ways(inverse_relations=True)
-        reach = Reach.of(triples, data.n_items, data.n_entities, s.layers)
-        self.graphs = nn.ModuleList(MobiusSum(*part) for part in reach.layers())
-        users, items = data.interactions.unbind(1)
-        self.interactions = Edges(users, items, data.n_users, data.n_items)
+        s, reach = self.settings, self.build_graphs(data, MobiusSum)
         head, _, tail = reach.triples.unbind(1)
         chosen, n = (head < data.n_items) & (tail >= data.n_items), reach.sizes[1]
         self.attributes = Edges(head[chosen], tail[chosen], n, n)
 
-        table = xavier(data.n_users + data.n_entities, s.dim).detach()
-        self.users = nn.Parameter(table[: data.n_users].clone())
-        self.entities = nn.Parameter(table[data.n_users :][: reach.sizes[-1]].clone())
         self.collaborative = xavier(data.n_items, s.dim)
-        self.relations = xavier(n_relations, s.dim)
+        self.relations = xavier(self.n_relations, s.dim)
         self.gates = nn.Parameter(torch.empty(s.layers, 2, s.dim, s.dim).uniform_(-1, 1))
         self.gates.data /= math.sqrt(s.dim)
 
     def _totals(self) -> tuple[Tensor, Tensor, Tensor]:
         """The layer sums of users, of items' e and of items' c, at unit length."""
-        rate, edge_rate = self.settings.dropout, self.settings.edge_dropout
-        rate, edge_rate = rate * self.training, edge_rate * self.training
-        triples = kept(len(self.graphs[0].edges), edge_rate, self.users)
-        present = kept(len(self.interactions), edge_rate, self.users)
+        rate, triples, present = self.dropout()
         entities: Tensor = self.entities
         totals: tuple[Tensor, ...] = self.users, entities[: self.n_items], self.collaborative
         u, e, c = totals
@@ -104,18 +82,21 @@ class HAKG(Recommender):
 
     def loss(self, batch: Batch) -> Tensor:
         s, (users, *views) = self.settings, self._totals()
-        users, items = take(users, batch.users), torch.cat([batch.items, batch.shared])
-        allowed = (~batch.shared_is_positive).to(users.dtype)
+        users = take(users, batch.users)
         loss = s.cone_weight * self.cone_loss() if s.cone_weight else users.new_zeros(())
-        for view in views:
-            positive, shared = take(view, items).split([len(users), len(batch.shared)])
-            cosines = inner(users, shared)
-            with torch.no_grad():  # the mean over the negatives above the margin, as weights
-                weight = cosines.clone().gt_(s.margin).mul_(allowed)
-                weight /= weight.sum(1, keepdim=True) + 1e-5
-            excess = torch.dot(cosines.flatten(), weight.flatten()) - s.margin * weight.sum()
-            loss = loss + 1 - row_dot(users, positive).mean() + excess / len(users)
-        return loss
+        return sum((self.contrast(batch, users, items) for items in views), loss)
+
+    def contrast(self, batch: Batch, users: Tensor, items: Tensor) -> Tensor:
+        """1 - cos(u, i), plus the mean excess of those negatives' cosines that pass the margin."""
+        margin, n = self.settings.margin, len(users)
+        chosen = take(items, torch.cat([batch.items, batch.shared]))
+        positives, candidates = chosen.split([n, len(batch.shared)])
+        cosines = inner(users, candidates)
+        with torch.no_grad():  # each user's mean over those negatives, as weights
+            share = cosines.clone().gt_(margin).masked_fill_(batch.shared_is_positive, 0)
+            share /= share.sum(1, keepdim=True) + 1e-5
+        excess = torch.dot(cosines.flatten(), share.flatten()) - margin * share.sum()
+        return 1 - row_dot(users, positives).mean() + excess / n
 
     def cone_loss(self) -> Tensor:
         """The mean angle by which an item lies outside the entailment cone of its attribute."""
@@ -125,11 +106,13 @@ class HAKG(Recommender):
         radius = size.tanh().clamp(max=BALL)
         scale = radius / size
         product = edges.dot(x, x) * take(scale, edges.row) * take(scale, edges.col)
-        apex, item = take(radius, edges.col), take(radius, edges.row)
-        aa, ii = apex.square(), item.square()
-        spread = (aa + ii - 2 * product) * (1 + aa * ii - 2 * product)
-        cosine = (product * (1 + aa) - aa * (1 + ii)) / (apex * spread.clamp(min=TINY**2).sqrt())
-        aperture = (_APERTURE * (1 - aa) / apex).clamp(max=1 - _EPS).asin()
+        apex, item = take(radius, edges.col), take(radius, edges.row)  # the two points' lengths
+        apex2, item2 = apex.square(), item.square()
+        # The angle at the apex between its ray from the origin and its geodesic to the item.
+        spread = (apex2 + item2 - 2 * product) * (1 + apex2 * item2 - 2 * product)
+        along = product * (1 + apex2) - apex2 * (1 + item2)
+        cosine = along / (apex * spread.clamp(min=TINY**2).sqrt())
+        aperture = (_APERTURE * (1 - apex2) / apex).clamp(max=1 - _EPS).asin()
         outside = cosine.clamp(-1 + _EPS, 1 - _EPS).acos() - aperture
         return outside.relu().sum() / max(len(edges), 1)
 
@@ -137,12 +120,10 @@ class HAKG(Recommender):
 class MobiusSum(nn.Module):
     """Each head's weighted sum of log_p(exp_p(t) + exp_p(r)), with p = exp0(h) in the ball."""
 
-    relation: Tensor
-
-    def __init__(self, triples: Tensor, n_rows: int, n_cols: int) -> None:
+    def __init__(self, triples: Tensor, n_rows: int, n_cols: int, n_relations: int) -> None:
         super().__init__()
         self.edges = Edges(triples[:, 0], triples[:, 2], n_rows, n_cols)
-        self.register_buffer("relation", triples[:, 1].contiguous(), persistent=False)
+        self.relation = constant(triples[:, 1].contiguous())
 
     def forward(self, weight: Tensor, x: Tensor, relations: Tensor) -> Tensor:
         edges, n = self.edges, len(relations)

@@ -6,37 +6,35 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from lecf_bench import geometry, losses
 from lecf_bench.baselines.hyperbolic import exp_factors, length
-from lecf_bench.data.batches import Batch
-from lecf_bench.data.training import TrainData, unique_rows
-from lecf_bench.dense import take
-from lecf_bench.errors import require
-from lecf_bench.optim import RiemannianSGD
-from lecf_bench.recommender import Recommender
-from lecf_bench.settings import TrainedSettings
-from lecf_bench.sparse import Edges
+from lecf_bench.data.training import TrainData
+from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.recommender import Recommender
+from lecf_bench.modeling.settings import (
+    TrainedSettings,
+    above_zero,
+    checked,
+    fraction,
+    non_negative,
+)
+from lecf_bench.ops import Edges, geometry, losses, take, unique_rows
+from lecf_bench.ops.optim import RiemannianSGD
 
 
 @dataclass
 class HGCFSettings(TrainedSettings):
-    dim: int = 50
+    lr: float = 3e-3
+    batch_size: int = 8192
+    dim: int = checked(50, lambda x: x > 1, "above 1, since it counts time")
     """Includes the time coordinate."""
-    l2: float = 1e-3
+    l2: float = 1e-2
     """The optimiser's weight decay."""
-    layers: int = 3
+    layers: int = above_zero(3)
     """Propagations."""
-    margin: float = 0.2
-    momentum: float = 0.95
-    scale: float = 0.1
+    margin: float = non_negative(0.5)
+    momentum: float = fraction(0.95)
+    scale: float = above_zero(0.1)
     """Tangent coordinates start uniform in plus or minus this."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require(self.dim > 1, f"model.dim counts time, so it must be above 1, not {self.dim}.")
-        self.positive("layers", "scale")
-        self.non_negative("margin")
-        self.fraction("momentum")
 
 
 class HGCF(Recommender):
@@ -50,13 +48,10 @@ class HGCF(Recommender):
         s, n = self.settings, data.n_users + data.n_items
         self.points = geometry.points(n, s.dim - 1, s.scale)
         """Users, then items."""
+        self.ambient_dim = s.dim
         loops = torch.arange(n)[:, None].expand(-1, 2)
         row, col = unique_rows(torch.cat([torch.stack(data.bipartite()[:2], 1), loops]))[0].T
         self.edges = Edges(row, col, n, n)
-
-    @property
-    def ambient_dim(self) -> int:
-        return self.settings.dim
 
     def move_points(self, matrix: Tensor) -> None:
         """Apply a float64 Lorentz `matrix` to every point."""

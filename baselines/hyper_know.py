@@ -7,15 +7,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from lecf_bench import losses
-from lecf_bench.data.batches import Batch
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import inner, take
-from lecf_bench.geometry import row_dot
-from lecf_bench.reach import Reach
-from lecf_bench.recommender import Recommender
-from lecf_bench.settings import TrainedSettings
-from lecf_bench.sparse import Edges
+from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.recommender import Recommender
+from lecf_bench.modeling.settings import TrainedSettings, above_zero, checked, non_negative
+from lecf_bench.ops import Edges, Reach, constant, inner, losses, take
+from lecf_bench.ops.geometry import row_dot
 
 BALL = 0.99
 """Points stay within this Euclidean length, a radius of 5.3."""
@@ -23,21 +20,17 @@ BALL = 0.99
 
 @dataclass
 class HyperKnowSettings(TrainedSettings):
+    lr: float = 1e-2
+    batch_size: int = 4096
     l2: float = 1e-3
-    scale: float = 0.01
+    scale: float = above_zero(0.01)
     """Coordinates start uniform in plus or minus this."""
-    inner_lr: float = 1e-3
+    inner_lr: float = above_zero(1e-3)
     """The length of the step that the KG weights look ahead by, for a sum over the batch."""
-    weight_lr: float = 1e-2
+    weight_lr: float = non_negative(0.1)
     """The learning rate of the KG weights; 0 holds them."""
-    initial_weight: float = 0.5
+    initial_weight: float = checked(0.1, lambda x: 0 < x < 1, "above 0 and below 1")
     """Each item's KG weight at the start."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.positive("scale", "inner_lr", "initial_weight")
-        self.non_negative("weight_lr")
-        self.fraction("initial_weight")
 
 
 class HyperKnow(Recommender):
@@ -50,7 +43,6 @@ class HyperKnow(Recommender):
     Settings = HyperKnowSettings
     settings: HyperKnowSettings
     full_precision = True
-    relation: Tensor
 
     def build(self, data: TrainData) -> None:
         s, triples = self.settings, data.both_ways(inverse_relations=True)
@@ -58,7 +50,7 @@ class HyperKnow(Recommender):
             triples, data.n_items, data.n_entities, 1
         ).layers()
         self.edges = Edges(triples[:, 0], triples[:, 2], n_items, n_entities)
-        self.constant("relation", triples[:, 1].contiguous())
+        self.relation = constant(triples[:, 1].contiguous())
         self.users, self.entities, self.relations = (
             nn.Parameter(torch.empty(n, s.dim).uniform_(-s.scale, s.scale))
             for n in (data.n_users, n_entities, max(2 * data.n_relations, 1))

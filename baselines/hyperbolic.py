@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from lecf_bench.geometry import MAX_RADIUS, distance
+from lecf_bench.ops.geometry import MAX_RADIUS, distance
 
 TINY = 1e-7
 

@@ -6,29 +6,25 @@ from typing import ClassVar
 import torch
 from torch import Tensor
 
-from lecf_bench.baselines.history import HistoryRecommender
 from lecf_bench.data.training import TrainData
-from lecf_bench.ranking import Scorer
-from lecf_bench.settings import ModelSettings
-from lecf_bench.sparse import Edges
+from lecf_bench.modeling.closed_form import ClosedForm
+from lecf_bench.modeling.histories import Histories, HistoryScorer
+from lecf_bench.modeling.settings import ModelSettings, non_negative
+from lecf_bench.ops import Edges, constant
 
 _USERS_AT_ONCE = 64  # one column each; narrow tables stay in the processor's cache
 
 
 @dataclass
 class ItemKNNSettings(ModelSettings):
-    user_exponent: float = 0.5
+    user_exponent: float = non_negative(0.5)
     """A user who has both items counts 1 / degree ** this."""
-    history_exponent: float = 0.5
+    history_exponent: float = non_negative(0.5)
     """Each of the user's items counts 1 / popularity ** this."""
-    candidate_exponent: float = 0.0
+    candidate_exponent: float = non_negative(0.0)
     """A candidate's co-occurrence is divided by popularity ** this."""
-    popularity: float = 1.0
+    popularity: float = non_negative(1.0)
     """The prior of the most popular item; the others' are in proportion."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.non_negative("user_exponent", "history_exponent", "candidate_exponent", "popularity")
 
 
 @dataclass(frozen=True)
@@ -41,7 +37,7 @@ class Links:
     arrive: Tensor
 
 
-class ItemKNN(HistoryRecommender):
+class ItemKNN(ClosedForm):
     """s(u, i) sums, over u's items j, the users that j and i share, and adds a prior.
 
     Scores are two sparse products, so no items x items matrix exists and none is truncated.
@@ -49,9 +45,6 @@ class ItemKNN(HistoryRecommender):
 
     Settings: ClassVar[type[ModelSettings]] = ItemKNNSettings
     settings: ItemKNNSettings
-    leave: Tensor
-    arrive: Tensor
-    prior: Tensor
 
     def links(self, data: TrainData) -> Links:
         s, (users, items) = self.settings, data.interactions.unbind(1)
@@ -60,27 +53,24 @@ class ItemKNN(HistoryRecommender):
         return Links(items, users, leave, count**-s.candidate_exponent)
 
     def build(self, data: TrainData) -> None:
-        super().build(data)
         links = self.links(data)
         # What one item has to itself would only raise that item, which is never recommended.
         kept = (links.shared.bincount()[links.shared] > 1).nonzero()[:, 0]
         kept = kept[links.item[kept].argsort(stable=True)]
         distinct, shared = links.shared[kept].unique(return_inverse=True)
         self.edges = Edges(links.item[kept], shared, data.n_items, len(distinct))
-        self.constant("leave", links.leave[kept])
-        self.constant("arrive", links.arrive[kept])
+        self.leave = constant(links.leave[kept])
+        self.arrive = constant(links.arrive[kept])
         count = data.item_degree()
-        self.constant("prior", self.settings.popularity * count / count.max().clamp(min=1))
+        self.prior = constant(self.settings.popularity * count / count.max().clamp(min=1))
 
-    def _scores(self, users: Tensor) -> Tensor:
-        """[items, users]"""
-        place, items = self.history(users)
-        owned = self.prior.new_zeros(self.n_items, len(users))
-        owned[items, place] = 1
-        return self.edges.sum(self.arrive, self.edges.sum_to_cols(self.leave, owned))
+    def _similarity(self, owned: Tensor) -> Tensor:
+        ties = self.edges.sum_to_cols(self.leave, owned.T.to(self.leave.dtype))
+        return self.edges.sum(self.arrive, ties).T
 
-    def scorer(self) -> Scorer:
-        def scores(users: Tensor) -> Tensor:
-            return torch.cat([self._scores(u).T for u in users.split(_USERS_AT_ONCE)]) + self.prior
+    def history_scorer(self) -> HistoryScorer:
+        def scores(histories: Histories) -> Tensor:
+            blocks = histories.matrix().split(_USERS_AT_ONCE)
+            return torch.cat([self._similarity(owned) for owned in blocks]) + self.prior
 
         return scores

@@ -5,21 +5,19 @@ from dataclasses import dataclass
 import torch
 
 from lecf_bench.baselines.item_knn import ItemKNN, ItemKNNSettings, Links
-from lecf_bench.data.training import TrainData, unique_rows
+from lecf_bench.data.training import TrainData
+from lecf_bench.modeling.settings import non_negative
+from lecf_bench.ops import unique_rows
 
 
 @dataclass
 class KGKNNSettings(ItemKNNSettings):
-    kg_weight: float = 1.0
+    kg_weight: float = non_negative(1.0)
     """The weight of shared entities; co-occurrence has weight 1."""
-    entity_exponent: float = 1.0
+    entity_exponent: float = non_negative(1.0)
     """A shared entity counts 1 / (its number of items) ** this."""
-    kg_popularity_exponent: float = 0.5
+    kg_popularity_exponent: float = non_negative(0.5)
     """A candidate's shared entities are multiplied by (1 + popularity) ** this."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.non_negative("kg_weight", "entity_exponent", "kg_popularity_exponent")
 
 
 class KGKNN(ItemKNN):

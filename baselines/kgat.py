@@ -8,37 +8,45 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from lecf_bench import losses, records
-from lecf_bench.baselines.dropout import dropout_mask, unit_rows
 from lecf_bench.baselines.transr import transr_loss
-from lecf_bench.checkpoints import Checkpoints
-from lecf_bench.data.batches import Batch, Phase
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import inner, take, xavier
-from lecf_bench.errors import require
-from lecf_bench.reach import Reach, by_relation
-from lecf_bench.recommender import Recommender
-from lecf_bench.settings import TrainedSettings
-from lecf_bench.sparse import Edges
+from lecf_bench.modeling.batches import Batch, Phase
+from lecf_bench.modeling.checkpoints import Checkpoints
+from lecf_bench.modeling.recommender import Recommender
+from lecf_bench.modeling.settings import TrainedSettings, above_zero, fraction
+from lecf_bench.ops import (
+    Edges,
+    Reach,
+    RelationPairs,
+    constant,
+    dropout_mask,
+    inner,
+    losses,
+    take,
+    unit_rows,
+    xavier,
+)
+from lecf_bench.support.errors import require
+from lecf_bench.support.stored import BEST
 
 
 @dataclass
 class KGATSettings(TrainedSettings):
-    l2: float = 1e-5
+    lr: float = 1e-2
+    batch_size: int = 8192
+    l2: float = 1e-3
     widths: list[int] = field(default_factory=lambda: [64, 32, 16])
     """The output size of each layer."""
-    dropout: float = 0.1
-    kg_batch_size: int = 8192
+    dropout: float = fraction(0.1)
+    kg_batch_size: int = above_zero(16384)
     """Triples in a step of the TransR phase."""
-    kg_share: float = 1.0
+    kg_share: float = above_zero(0.25)
     """The TransR phase draws this many times as many triples as the graph has."""
     warm_start: str = ""
     """The folder of a `bpr` run on the same data, whose best vectors training starts from."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.positive("kg_batch_size", "kg_share")
-        self.fraction("dropout")
         require(
             min(self.widths, default=0) > 0,
             f"model.widths must list one or more sizes above 0, not {self.widths}.",
@@ -55,11 +63,6 @@ class KGAT(Recommender):
     settings: KGATSettings
     layers: Any
     """A `BiInteraction` for each width."""
-    triples: Tensor
-    pair_head: Tensor
-    pair_order: Tensor
-    attention: Tensor
-    """One weight for each edge of the first layer. Later layers' edges are the first of these."""
 
     def build(self, data: TrainData) -> None:
         s, n_nodes = self.settings, data.n_users + data.n_entities
@@ -70,18 +73,15 @@ class KGAT(Recommender):
         inverses = triples.flip(1) + torch.tensor([0, data.n_relations + 1, 0])
         n_relations, n_scored = 2 * data.n_relations + 2, data.n_users + data.n_items
         reach = Reach.of(torch.cat([triples, inverses]), n_scored, n_nodes, len(s.widths))
-        self.constant("triples", reach.triples)
+        self.triples = constant(reach.triples)
 
         parts = reach.layers()
         parts[0] = (*parts[0][:2], n_nodes)  # TransR trains every node, so the table has them all
         sizes = zip(parts, [s.dim, *s.widths], s.widths, strict=False)
         self.layers = nn.ModuleList(BiInteraction(*part, n, m) for part, n, m in sizes)
-        heads, pair, self.counts = by_relation(parts[0][0], n_relations)
-        pair, order = pair.sort(stable=True)
-        self.pairs = Edges(pair, parts[0][0][order, 2], len(heads), n_nodes)
-        self.constant("pair_head", heads)
-        self.constant("pair_order", order.argsort())
-        self.constant("attention", self._uniform_attention(torch.get_default_dtype()))
+        self.pairs = RelationPairs(parts[0][0], n_nodes, n_relations)
+        self.attention = constant(self._uniform_attention(torch.get_default_dtype()))
+        """A weight for each edge of the first layer. Later layers' edges are the first of these."""
 
         tables = [xavier(n, s.dim).detach() for n in (data.n_users, data.n_entities)]
         self.table = nn.Parameter(torch.cat(tables))
@@ -94,7 +94,7 @@ class KGAT(Recommender):
         if not self.settings.warm_start or self.global_step:
             return
         fingerprint = self.trainer.datamodule.dataset.fingerprint  # type: ignore[attr-defined]
-        path = Path(self.settings.warm_start).expanduser() / records.BEST
+        path = Path(self.settings.warm_start).expanduser() / BEST
         vectors = Checkpoints("bpr", fingerprint).load_checkpoint(path)["state_dict"]["table"]
         require(
             vectors.shape[1] == self.settings.dim,
@@ -105,19 +105,19 @@ class KGAT(Recommender):
 
     def _uniform_attention(self, dtype: torch.dtype) -> Tensor:
         """The sum of each relation's row-normalised adjacency."""
-        return take(take(1 / self.pairs.degree().to(dtype), self.pairs.row), self.pair_order)
+        tails = self.pairs.tails
+        return take(take(1 / tails.degree().to(dtype), tails.row), self.pairs.edge)
 
     def refresh(self) -> None:
         if self.training and self.current_epoch == 0:
             self.attention = self._uniform_attention(self.table.dtype)
             return
         # (W t) . tanh(W h + r) = t . q, with one q for each (head, relation).
-        queries = take(self.table, self.pair_head)
-        blocks = zip(queries.split(self.counts), self.projections, self.translations, strict=True)
-        for block, projection, translation in blocks:
+        queries = take(self.table, self.pairs.head)
+        blocks = zip(queries.split(self.pairs.counts), self.projections, strict=True)
+        for (block, projection), translation in zip(blocks, self.translations, strict=True):
             block.copy_(inner(inner(block, projection.T).add_(translation).tanh_(), projection))
-        logits = take(self.pairs.dot(queries, self.table), self.pair_order)
-        self.attention = self.layers[0].edges.softmax(logits)
+        self.attention = self.layers[0].edges.softmax(self.pairs.dot(queries, self.table))
 
     def _vectors(self) -> Tensor:
         """Of all users, then all items."""

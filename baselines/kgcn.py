@@ -7,31 +7,28 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from lecf_bench import losses
 from lecf_bench.baselines.kgcn_ranking import CatalogueScorer
 from lecf_bench.baselines.neighbours import sample_neighbours
-from lecf_bench.data.batches import Batch
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import Linear, inner, take, xavier
-from lecf_bench.errors import require
-from lecf_bench.ranking import Scorer
-from lecf_bench.recommender import Recommender
-from lecf_bench.settings import TrainedSettings
+from lecf_bench.evaluation.ranking import Scorer
+from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.recommender import Recommender
+from lecf_bench.modeling.settings import TrainedSettings, above_zero
+from lecf_bench.ops import Linear, constant, inner, losses, take, xavier
+from lecf_bench.support.errors import require
 
 _MOST_LEAVES = 1 << 26
 
 
 @dataclass
 class KGCNSettings(TrainedSettings):
-    layers: int = 1
-    neighbours: int = 8
+    lr: float = 5e-3
+    l2: float = 2e-5
+    layers: int = above_zero(1)
+    neighbours: int = above_zero(8)
     damped: bool = True
     """Divide attention logits by `dim` and the neighbours' sum by their number, as the authors'
     code does."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.positive("layers", "neighbours")
 
 
 @dataclass(frozen=True)
@@ -55,10 +52,6 @@ class KGCN(Recommender):
 
     Settings: ClassVar[type[KGCNSettings]] = KGCNSettings
     settings: KGCNSettings
-    kept: Tensor
-    """The data's index of each kept entity."""
-    tails: Tensor
-    relations: Tensor
 
     def build(self, data: TrainData) -> None:
         s = self.settings
@@ -77,9 +70,10 @@ class KGCN(Recommender):
             kept = torch.cat([kept, found[~torch.isin(found, kept)]])
             self.reach.append(len(kept))
         place = kept.new_zeros(data.n_entities).index_copy_(0, kept, torch.arange(len(kept)))
-        self.constant("kept", kept)
-        self.constant("tails", place[tails[kept[: self.reach[-2]]]])
-        self.constant("relations", relations[kept[: self.reach[-2]]])
+        self.kept = constant(kept)
+        """The data's index of each kept entity."""
+        self.tails = constant(place[tails[kept[: self.reach[-2]]]])
+        self.relations = constant(relations[kept[: self.reach[-2]]])
 
         self.user_table, self.entity_table = xavier(data.n_users, s.dim), xavier(len(kept), s.dim)
         self.relation_table = xavier(max(data.n_relations, 1), s.dim)
@@ -147,12 +141,6 @@ class KGCN(Recommender):
     def penalty(self, batch: Batch, trees: Trees) -> Tensor | float:
         """A further term of the loss, from the trees of each row's positive and negative."""
         return 0.0
-
-    def score_pairs(self, users: Tensor, items: Tensor) -> Tensor:
-        vectors = take(self.user_table, users)
-        step = self.settings.batch_size
-        parts = zip(vectors.split(step), items.split(step), strict=True)
-        return torch.cat([self.scores(u, self.trees(u, i[:, None]))[:, 0] for u, i in parts])
 
     def scorer(self) -> Scorer:
         return CatalogueScorer(self)

@@ -10,9 +10,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from lecf_bench.data.training import unique_rows
-from lecf_bench.dense import inner, take
-from lecf_bench.sparse import offsets
+from lecf_bench.ops import inner, offsets, take, unique_rows
 
 if TYPE_CHECKING:
     from lecf_bench.baselines.kgcn import KGCN

@@ -4,32 +4,25 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from lecf_bench import losses
-from lecf_bench.baselines.dropout import DroppingSettings, kept, unit_rows
-from lecf_bench.data.batches import Batch
+from lecf_bench.baselines.relational import DroppingSettings, RelationalRecommender
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import inner, take, xavier
-from lecf_bench.reach import Reach, by_relation
-from lecf_bench.recommender import Recommender
-from lecf_bench.sparse import Edges
+from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.settings import above_zero, non_negative
+from lecf_bench.ops import Edges, RelationPairs, inner, losses, take, unit_rows, xavier
 
 
 @dataclass
 class KGINSettings(DroppingSettings):
-    l2: float = 1e-5
-    intents: int = 4
-    independence: float = 1e-4
+    lr: float = 1e-2
+    l2: float = 1e-3
+    intents: int = above_zero(4)
+    independence: float = non_negative(1e-4)
     """The weight of the intents' distance correlation."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.positive("intents")
-        self.non_negative("independence")
 
-
-class KGIN(Recommender):
+class KGIN(RelationalRecommender):
     """e_h' = mean r * t, and u' = (mean of u's items) * (1 + u's mixture of intents).
 
     Each layer's output is normalised, so sums stand in for the means.
@@ -37,28 +30,16 @@ class KGIN(Recommender):
 
     Settings = KGINSettings
     settings: KGINSettings
-    graphs: Any
-    """A `RelationalSum` for each layer."""
 
     def build(self, data: TrainData) -> None:
-        s, n_relations = self.settings, max(2 * data.n_relations, 1)
-        triples = data.both_ways(inverse_relations=True)
-        reach = Reach.of(triples, data.n_items, data.n_entities, s.layers)
-        self.graphs = nn.ModuleList(RelationalSum(*part, n_relations) for part in reach.layers())
-        users, items = data.interactions.unbind(1)
-        self.interactions = Edges(users, items, data.n_users, data.n_items)
-        table = xavier(data.n_users + data.n_entities, s.dim).detach()
-        self.users = nn.Parameter(table[: data.n_users].clone())
-        self.entities = nn.Parameter(table[data.n_users :][: reach.sizes[-1]].clone())
+        self.build_graphs(data, RelationalSum)
+        s, n_relations = self.settings, self.n_relations
         self.relations = xavier(n_relations, s.dim)
         self.intents = xavier(s.intents, s.dim)
         self.intent_relations = xavier(s.intents, n_relations)
 
     def encode(self) -> tuple[Tensor, Tensor]:
-        rate, edge_rate = self.settings.dropout, self.settings.edge_dropout
-        rate, edge_rate = rate * self.training, edge_rate * self.training
-        triples = kept(len(self.graphs[0].tails), edge_rate, self.users)
-        interactions = kept(len(self.interactions), edge_rate, self.users)
+        rate, triples, interactions = self.dropout()
         gains = 1 + self.intent_relations.softmax(1) @ self.relations
         users: Tensor = self.users
         entities: Tensor = self.entities
@@ -93,21 +74,15 @@ def distance_correlation(rows: Tensor) -> Tensor:
     return (covariance / (variance[:, None] * variance + 1e-8).sqrt()).triu(1).sum()
 
 
-class RelationalSum(nn.Module):
+class RelationalSum(RelationPairs):
     """Each head's weighted sum of r * t. Tails are summed per (head, relation) before r applies."""
 
-    order: Tensor
-
     def __init__(self, triples: Tensor, n_rows: int, n_cols: int, n_relations: int) -> None:
-        super().__init__()
-        heads, pair, self.counts = by_relation(triples, n_relations)
-        pair, order = pair.sort(stable=True)
-        self.register_buffer("order", order, persistent=False)
-        self.tails = Edges(pair, triples[order, 2], len(heads), n_cols)
-        self.heads = Edges(torch.arange(len(heads)), heads, len(heads), n_rows)
+        super().__init__(triples, n_cols, n_relations)
+        self.heads = Edges(torch.arange(len(self.head)), self.head, len(self.head), n_rows)
 
     def forward(self, weight: Tensor, entities: Tensor, relations: Tensor) -> Tensor:
-        return _RelationalSum.apply(self, take(weight, self.order), entities, relations)
+        return _RelationalSum.apply(self, take(weight, self.triple), entities, relations)
 
 
 class _RelationalSum(torch.autograd.Function):

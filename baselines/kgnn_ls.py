@@ -5,21 +5,17 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from lecf_bench import losses
 from lecf_bench.baselines.kgcn import KGCN, KGCNSettings, Trees
-from lecf_bench.data.batches import Batch
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import take
+from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.settings import non_negative
+from lecf_bench.ops import constant, find, losses
 
 
 @dataclass
 class KGNNLSSettings(KGCNSettings):
-    smoothing: float = 0.5
+    smoothing: float = non_negative(0.5)
     """The weight of the label-smoothness loss."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.non_negative("smoothing")
 
 
 class KGNNLS(KGCN):
@@ -27,13 +23,12 @@ class KGNNLS(KGCN):
 
     Settings = KGNNLSSettings
     settings: KGNNLSSettings
-    positives: Tensor
-    """user * n_items + item for each training interaction, sorted."""
 
     def build(self, data: TrainData) -> None:
         super().build(data)
         users, items = data.interactions.unbind(1)
-        self.constant("positives", users * data.n_items + items)
+        self.positives = constant(users * data.n_items + items)
+        """user * n_items + item for each training interaction, sorted."""
 
     def propagated_labels(self, users: Tensor, trees: Trees) -> Tensor:
         """Each root's label after propagation, for the user of each tree.
@@ -45,8 +40,7 @@ class KGNNLS(KGCN):
         below = trees.children.flatten(1)
         candidate = (below < self.n_items) & (below != trees.nodes[:, :1])
         keys = torch.where(candidate, users[:, None] * self.n_items + below, -1)
-        nearest = torch.searchsorted(self.positives, keys).clamp_(max=len(self.positives) - 1)
-        fixed = take(self.positives, nearest) == keys
+        fixed, _ = find(self.positives, keys)
         labels = (1 + fixed.to(trees.weights.dtype)) / 2
         while True:
             summed = (trees.weights[:, :inner] * labels.view(n, inner, k)).sum(2)

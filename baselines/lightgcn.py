@@ -8,20 +8,18 @@ from torch import Tensor
 from torch_geometric.nn.conv.gcn_conv import gcn_norm
 
 from lecf_bench.baselines.bpr import BPR, EmbeddingSettings
-from lecf_bench.data.batches import Batch
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import take
-from lecf_bench.sparse import Edges
+from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.settings import above_zero
+from lecf_bench.ops import Edges, constant, take
 
 
 @dataclass
 class LightGCNSettings(EmbeddingSettings):
-    layers: int = 3
+    lr: float = 5e-3
+    batch_size: int = 4096
+    layers: int = above_zero(3)
     l2: float = 1e-4
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.positive("layers")
 
 
 class LightGCN(BPR):
@@ -29,16 +27,14 @@ class LightGCN(BPR):
 
     Settings = LightGCNSettings
     settings: LightGCNSettings
-    interaction: Tensor
-    weight: Tensor
 
     def build(self, data: TrainData) -> None:
         nodes = data.n_users + data.n_items
         self.table = torch.nn.Parameter(0.1 * torch.randn(nodes, self.settings.dim))
         row, col, interaction = data.bipartite()
         self.edges = Edges(row, col, nodes, nodes)
-        self.constant("interaction", interaction)
-        self.constant("weight", self._normalised(torch.ones(len(row))))
+        self.interaction = constant(interaction)
+        self.weight = constant(self._normalised(torch.ones(len(row))))
 
     def _normalised(self, present: Tensor) -> Tensor:
         index = torch.stack([self.edges.row, self.edges.col])

@@ -10,33 +10,39 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from lecf_bench import geometry, losses
 from lecf_bench.baselines.hyperbolic import TINY, exp_factors, length, log_factor
 from lecf_bench.baselines.neighbours import sample_neighbours
-from lecf_bench.data.batches import Batch
-from lecf_bench.data.training import TrainData, unique_rows
-from lecf_bench.dense import inner, take, xavier
-from lecf_bench.geometry import MAX_RADIUS, row_dot
-from lecf_bench.reach import Reach, by_relation
-from lecf_bench.recommender import Recommender
-from lecf_bench.settings import TrainedSettings
-from lecf_bench.sparse import Edges
+from lecf_bench.data.training import TrainData
+from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.recommender import Recommender
+from lecf_bench.modeling.settings import TrainedSettings, above_zero
+from lecf_bench.ops import (
+    Edges,
+    Reach,
+    RelationPairs,
+    constant,
+    geometry,
+    inner,
+    losses,
+    take,
+    unique_rows,
+    xavier,
+)
+from lecf_bench.ops.geometry import MAX_RADIUS, row_dot
 
 _FAR = 3 * MAX_RADIUS  # the bound on points between which no distance is taken
 
 
 @dataclass
 class LKGRSettings(TrainedSettings):
+    lr: float = 3e-3
+    batch_size: int = 4096
     l2: float = 5e-7
-    layers: int = 1
-    neighbours: int = 8
+    layers: int = above_zero(1)
+    neighbours: int = above_zero(8)
     """Sampled once for each node and each kind of neighbour."""
-    curvature: float = 1.0
+    curvature: float = above_zero(1.0)
     """The initial c."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.positive("layers", "neighbours", "curvature")
 
 
 class Nodes(NamedTuple):
@@ -96,11 +102,8 @@ class LKGR(Recommender):
         self.attention = nn.Parameter(nn.init.xavier_uniform_(attention, gain))
         """W_r of each relation, then that of the interactions."""
         self.user_layer, self.item_layer = HyperbolicLinear(s.dim), HyperbolicLinear(s.dim)
+        self.ambient_dim = s.dim + 1
         self.log_curvature = nn.Parameter(torch.tensor(s.curvature).log())
-
-    @property
-    def ambient_dim(self) -> int:
-        return self.settings.dim + 1
 
     def move_points(self, matrix: Tensor) -> None:
         """Apply a float64 Lorentz `matrix` to the point of every user and entity."""
@@ -183,12 +186,10 @@ def _add(x: Tensor, y: Tensor) -> Tensor:
 class Neighbours(nn.Module):
     """Each head's sampled neighbours. One drawn n times is one edge, with log n on its logit."""
 
-    count: Tensor
-
     def __init__(self, triples: Tensor, count: Tensor, n_rows: int, n_cols: int) -> None:
         super().__init__()
         self.edges = Edges(triples[:, 0], triples[:, 2], n_rows, n_cols)
-        self.register_buffer("count", count, persistent=False)
+        self.count = constant(count)
 
     def logits(self, heads: Nodes, tails: Nodes, matrix: Tensor) -> Tensor:
         return self.edges.dot(inner(heads.tangent, matrix), tails.tangent)
@@ -214,23 +215,16 @@ class Neighbours(nn.Module):
 class RelationalNeighbours(Neighbours):
     """Neighbours in the KG, where W_r x is computed once for each (head, relation)."""
 
-    pair_head: Tensor
-    pair_order: Tensor
-
     def __init__(
         self, triples: Tensor, count: Tensor, n_rows: int, n_cols: int, n_relations: int
     ) -> None:
         super().__init__(triples, count, n_rows, n_cols)
-        heads, pair, self.counts = by_relation(triples, n_relations)
-        pair, order = pair.sort(stable=True)
-        self.pairs = Edges(pair, triples[order, 2], len(heads), n_cols)
-        self.register_buffer("pair_head", heads, persistent=False)
-        self.register_buffer("pair_order", order.argsort(), persistent=False)
+        self.pairs = RelationPairs(triples, n_cols, n_relations)
 
     def logits(self, heads: Nodes, tails: Nodes, matrix: Tensor) -> Tensor:
-        blocks = take(heads.tangent, self.pair_head).split(self.counts)
+        blocks = take(heads.tangent, self.pairs.head).split(self.pairs.counts)
         queries = torch.cat([inner(x, w) for x, w in zip(blocks, matrix, strict=True)])
-        return take(self.pairs.dot(queries, tails.tangent), self.pair_order)
+        return self.pairs.dot(queries, tails.tangent)
 
 
 class HyperbolicLinear(nn.Module):

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from lecf_bench.sparse import offsets
+from lecf_bench.ops import offsets
 
 
 def sample_below(counts: Tensor, k: int) -> Tensor:

@@ -1,19 +1,16 @@
 """Popularity: the same ranking for everyone."""
 
-import torch
-from torch import Tensor
-
 from lecf_bench.data.training import TrainData
-from lecf_bench.recommender import FixedRecommender
+from lecf_bench.modeling.closed_form import ClosedForm
+from lecf_bench.modeling.histories import HistoryScorer
+from lecf_bench.ops import constant
 
 
-class Pop(FixedRecommender):
+class Pop(ClosedForm):
     """s(u, i) is the number of training interactions of item i."""
 
-    count: Tensor
-
     def build(self, data: TrainData) -> None:
-        self.constant("count", data.item_degree().float()[:, None])
+        self.count = constant(data.item_degree().float())
 
-    def encode(self) -> tuple[Tensor, Tensor]:
-        return torch.ones(self.n_users, 1).to(self.count), self.count
+    def history_scorer(self) -> HistoryScorer:
+        return lambda histories: self.count.repeat(histories.count, 1)

@@ -8,7 +8,7 @@ from scipy.sparse import coo_matrix
 from torch import Tensor
 
 from lecf_bench.data.training import TrainData
-from lecf_bench.sparse import offsets
+from lecf_bench.ops import offsets
 
 FIELDS = {
     "USER_ID_FIELD": "user_id",

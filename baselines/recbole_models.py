@@ -22,13 +22,14 @@ from omegaconf import OmegaConf
 from torch import Tensor
 
 from lecf_bench.baselines.recbole_data import FIELDS, RecBoleDataset
-from lecf_bench.data.batches import Batch, Phase
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import take
-from lecf_bench.errors import InputError, require, unknown
-from lecf_bench.ranking import Scorer
-from lecf_bench.recommender import FixedRecommender, Recommender
-from lecf_bench.settings import ModelSettings
+from lecf_bench.evaluation.ranking import Scorer
+from lecf_bench.modeling.batches import Batch, Phase
+from lecf_bench.modeling.closed_form import ClosedForm
+from lecf_bench.modeling.recommender import Recommender
+from lecf_bench.modeling.settings import ModelSettings, above_zero, non_negative
+from lecf_bench.ops import constant, take
+from lecf_bench.support.errors import InputError, require, unknown
 
 CLOSED_FORM = ("ADMMSLIM", "AsymKNN", "EASE", "ItemKNN", "NCEPLRec", "SLIMElastic")
 BY_USER = ("CDAE", "DiffRec", "ENMF", "MacridVAE", "MultiDAE", "MultiVAE")
@@ -60,14 +61,9 @@ _LEFT_OUT = ("inter_matrix_type", "time-aware", "use_pretrain", "train_method")
 
 @dataclass
 class RecBoleSettings(ModelSettings):
-    lr: float = 1e-3
-    batch_size: int = 2048
-    weight_decay: float = 0.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.positive("lr", "batch_size")
-        self.non_negative("weight_decay")
+    lr: float = above_zero(1e-3)
+    batch_size: int = above_zero(2048)
+    weight_decay: float = non_negative(0.0)
 
 
 class _Config(dict[str, Any]):
@@ -93,13 +89,12 @@ class Wrapped(Recommender):
     wrapped: ClassVar[Any]
     defaults: ClassVar[dict[str, Any]]
     """RecBole's settings for the model."""
-    triples: Tensor
 
     def build(self, data: TrainData) -> None:
         self.name, self.n_entities = self.wrapped.__name__, data.n_entities
         if self.name in KNOWLEDGE:
             require(len(data.triples) > 0, f"recbole:{self.name} needs a knowledge graph.")
-            self.constant("triples", data.triples + 1)
+            self.triples = constant(data.triples + 1)
         config = _Config(FIELDS | self.defaults)
         config.update(asdict(self.settings), device=self.device, seed=self.seed)
         config.update(require_pow=False, train_neg_sample_args={"sample_num": 1})
@@ -153,10 +148,6 @@ class Wrapped(Recommender):
         if hasattr(self.model, "update"):
             self.model.update = int(state)
 
-    def score_pairs(self, users: Tensor, items: Tensor) -> Tensor:
-        distinct, place = users.unique(return_inverse=True)
-        return self.scorer()(distinct)[place, items]
-
     def scorer(self) -> Scorer:
         step = max(1, _PAIRS // self.n_items) if self.name in _PER_PAIR else self.n_users
         return lambda users: torch.cat([self._all_items(u + 1)[:, 1:] for u in users.split(step)])
@@ -171,7 +162,7 @@ class Wrapped(Recommender):
         return scores.reshape(len(users), -1).to(self.device, torch.float32)
 
 
-class WrappedFixed(Wrapped, FixedRecommender):
+class WrappedFixed(Wrapped, ClosedForm):
     pass
 
 

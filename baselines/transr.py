@@ -4,8 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from lecf_bench import losses
-from lecf_bench.dense import take
+from lecf_bench.ops import losses, take
 
 _CHUNK = 32
 

@@ -15,9 +15,10 @@ from typing import Any
 import torch
 from recbole_bridge import MATCHED, RecBole, matched, parser, recbole, with_weights
 
-from lecf_bench import KGDataModule, files, resolve
-from lecf_bench.settings import SELECTION
-from lecf_bench.training import Training
+from lecf_bench import KGDataModule, resolve
+from lecf_bench.evaluation.settings import HEADLINE
+from lecf_bench.runs.training import Training
+from lecf_bench.support import files
 
 SIDES = ("recbole", "ours")
 
@@ -43,8 +44,8 @@ def train_ours(
     }
     training = Training(resolve(name, overrides=overrides, shipped=False), data)
     record = training.run()
-    test = training.evaluate(data.test).metrics[SELECTION]
-    return {"best_epoch": record["best_epoch"], "valid": record["valid"][SELECTION], "test": test}
+    test = training.evaluate(data.test).metrics[HEADLINE]
+    return {"best_epoch": record["best_epoch"], "valid": record["valid"][HEADLINE], "test": test}
 
 
 def train_theirs(
@@ -59,12 +60,12 @@ def train_theirs(
         if epoch % options.validate_every:
             continue
         model = with_weights(name, data.train_data, ours, theirs.state())
-        valid = model.evaluate(data.valid).metrics[SELECTION]
+        valid = model.evaluate(data.valid).metrics[HEADLINE]
         if valid > best["valid"]:
             best, best_model = {"best_epoch": epoch, "valid": valid}, model
         if epoch - best["best_epoch"] >= options.patience:
             break
-    return best | {"test": best_model.evaluate(data.test).metrics[SELECTION]}
+    return best | {"test": best_model.evaluate(data.test).metrics[HEADLINE]}
 
 
 def table(runs: list[dict[str, Any]]) -> str:

@@ -4,10 +4,10 @@ import argparse
 from statistics import fmean
 
 from lecf_bench import KGDataModule, resolve
-from lecf_bench.errors import DivergedError
+from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.lecf.settings import LECFSettings
-from lecf_bench.settings import SELECTION
-from lecf_bench.training import Training
+from lecf_bench.runs.training import Training
+from lecf_bench.support.errors import DivergedError
 
 
 def changes(s: LECFSettings) -> dict[str, dict[str, object]]:
@@ -45,7 +45,7 @@ def main() -> None:
             for seed in range(options.seeds)
         )
         try:
-            recall = fmean(Training(config, data).run()["valid"][SELECTION] for config in configs)
+            recall = fmean(Training(config, data).run()["valid"][HEADLINE] for config in configs)
             print(f"| {name} | {100 * recall:.1f} |", flush=True)
         except DivergedError:
             print(f"| {name} | diverged |", flush=True)

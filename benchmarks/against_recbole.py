@@ -13,8 +13,9 @@ from typing import Any
 import torch
 from recbole_bridge import MATCHED, RecBole, matched, parser, recbole
 
-from lecf_bench import KGDataModule, machine, resolve
-from lecf_bench.training import Training
+from lecf_bench import KGDataModule, resolve
+from lecf_bench.runs.training import Training
+from lecf_bench.support import machine
 
 
 def compare(

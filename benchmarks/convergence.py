@@ -5,12 +5,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from lecf_bench.experiment import read_config
-from lecf_bench.recommender import FixedRecommender
-from lecf_bench.records import read_record
-from lecf_bench.registry import model_class
-from lecf_bench.settings import SELECTION
-from lecf_bench.training import Training
+from lecf_bench.evaluation.settings import HEADLINE
+from lecf_bench.modeling.closed_form import ClosedForm
+from lecf_bench.modeling.registry import model_class
+from lecf_bench.runs.experiment import read_config
+from lecf_bench.runs.records import read_record
+from lecf_bench.runs.training import Training
 
 
 def main() -> None:
@@ -18,10 +18,10 @@ def main() -> None:
     parser.add_argument("runs", nargs="+", type=Path, help="folders of finished runs")
     parser.add_argument("--factor", type=int, default=3, help="multiplies each run's patience")
     options = parser.parse_args()
-    print("data", "model", "seed", "best epoch", "then", f"valid {SELECTION} %", "then", sep="\t")
+    print("data", "model", "seed", "best epoch", "then", f"valid {HEADLINE} %", "then", sep="\t")
     for folder in options.runs:
         before = read_record(folder)
-        if issubclass(model_class(before["model"]), FixedRecommender):
+        if issubclass(model_class(before["model"]), ClosedForm):
             continue
         patience = options.factor * before["config"]["patience"]
         config = read_config(folder, {"patience": patience, "trainer.enable_progress_bar": False})
@@ -30,7 +30,7 @@ def main() -> None:
         print(
             *(before[key] for key in ("data", "label", "seed")),
             *(record["best_epoch"] for record in (before, after)),
-            *(f"{100 * record['valid'][SELECTION]:.2f}" for record in (before, after)),
+            *(f"{100 * record['valid'][HEADLINE]:.2f}" for record in (before, after)),
             sep="\t",
             flush=True,
         )

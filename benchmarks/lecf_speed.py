@@ -17,8 +17,8 @@ import torch
 from recbole_bridge import matched, recbole
 
 from lecf_bench import KGDataModule, resolve
-from lecf_bench.data.batches import Batches
-from lecf_bench.training import Training
+from lecf_bench.modeling.batches import Batches
+from lecf_bench.runs.training import Training
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from lecf_reference import Reference

@@ -17,8 +17,8 @@ from torch import Tensor
 
 from lecf_bench import KGDataModule
 from lecf_bench.data.training import TrainData
-from lecf_bench.recommender import Recommender
-from lecf_bench.registry import model_class
+from lecf_bench.modeling.recommender import Recommender
+from lecf_bench.modeling.registry import model_class
 
 _KGCN = {"layers": 1, "neighbours": 4}, {"n_iter": 1, "neighbor_sample_size": 4}
 MATCHED: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {

@@ -13,7 +13,7 @@ from dataclasses import replace
 from statistics import median
 from typing import Any
 
-from lecf_bench.registry import MODELS
+from lecf_bench.modeling.registry import MODELS
 
 COUNTS = ("users", "items", "interactions", "entities", "triples")
 BOOK = (17_860, 14_967, 69_873, 77_903, 151_500)
@@ -27,7 +27,7 @@ SIZES = {
 
 def measure(name: str, data: str, options: argparse.Namespace) -> dict[str, Any]:
     from lecf_bench import DataSettings, resolve
-    from lecf_bench.training import Training
+    from lecf_bench.runs.training import Training
 
     like, relations, counts = SIZES.get(data, (data, 0, ()))
     trainer = {"max_epochs": options.epochs, "check_val_every_n_epoch": 1}

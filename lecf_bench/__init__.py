@@ -5,22 +5,23 @@ from typing import Any
 
 # Imported on first use, so that the command line starts without torch.
 _HOMES = {
-    "Batch": "data.batches",
+    "Batch": "modeling.batches",
+    "ClosedForm": "modeling.closed_form",
     "DataSettings": "data.settings",
-    "Edges": "sparse",
-    "EvalSettings": "settings",
-    "InputError": "errors",
-    "KGDataModule": "data.module",
-    "Phase": "data.batches",
-    "Recommender": "recommender",
+    "Edges": "ops.sparse",
+    "EvalSettings": "evaluation.settings",
+    "InputError": "support.errors",
+    "KGDataModule": "modeling.datamodule",
+    "Phase": "modeling.batches",
+    "Recommender": "modeling.recommender",
     "TrainData": "data.training",
-    "TrainedSettings": "settings",
-    "build_model": "training",
-    "fit": "experiment",
-    "load_run": "experiment",
-    "recommend": "recommendations",
-    "resolve": "config",
-    "resume": "experiment",
+    "TrainedSettings": "modeling.settings",
+    "build_model": "runs.training",
+    "fit": "runs.experiment",
+    "load_run": "runs.experiment",
+    "recommend": "runs.recommendations",
+    "resolve": "runs.config",
+    "resume": "runs.experiment",
 }
 __all__ = list(_HOMES)
 

@@ -6,14 +6,16 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from lecf_bench import experiment, records
-from lecf_bench.config import RunConfig, flatten, read_yaml, resolve
 from lecf_bench.data.load import load_dataset
-from lecf_bench.errors import DivergedError, require, unknown
-from lecf_bench.registry import MODELS, model_class
-from lecf_bench.reports.identity import HARDWARE, changes, identity
-from lecf_bench.settings import SELECTION
-from lecf_bench.workers import claim, folder_name, reason, require_one_device, say
+from lecf_bench.evaluation.settings import HEADLINE
+from lecf_bench.modeling.registry import MODELS, model_class
+from lecf_bench.runs import experiment, records
+from lecf_bench.runs.config import RunConfig, read_yaml, require_one_device, resolve
+from lecf_bench.runs.identity import HARDWARE, changes, identity
+from lecf_bench.support.dotted import flatten
+from lecf_bench.support.errors import DivergedError, require, unknown
+from lecf_bench.support.stored import CONFIG, RESULT
+from lecf_bench.support.workers import claim, folder_name, reason, say
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def _run(config: RunConfig, folder: Path, fingerprint: str) -> records.Record | 
     with claim(folder / ".claim") as mine:
         if not mine or _training(folder):
             return None
-        if not (folder / records.CONFIG).exists():
+        if not (folder / CONFIG).exists():
             say(f"{folder}: starting")
             outcome = experiment.fit(config, folder)
         elif record := _earlier_result(config, folder, fingerprint):
@@ -100,7 +102,7 @@ def _run(config: RunConfig, folder: Path, fingerprint: str) -> records.Record | 
             outcome = experiment.resume(folder, {key: settings[key] for key in here} | moved)
     gc.collect()  # a Trainer and its model refer to each other
     assert outcome is not None
-    say(f"{folder}: valid {SELECTION} {outcome.record['valid'][SELECTION]:.2%}")
+    say(f"{folder}: valid {HEADLINE} {outcome.record['valid'][HEADLINE]:.2%}")
     return outcome.record
 
 
@@ -117,7 +119,7 @@ def _moved(folder: Path) -> bool:
 
 def _earlier_result(config: RunConfig, folder: Path, fingerprint: str) -> records.Record | None:
     """The record in `folder` if it has finished. A run of anything else is an error."""
-    record = records.read_record(folder) if (folder / records.RESULT).exists() else {}
+    record: Any = records.read_record(folder) if (folder / RESULT).exists() else {}
     stored = experiment.read_config(folder)
     changed = changes(
         identity(stored.to_dict())

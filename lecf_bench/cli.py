@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from itertools import pairwise
 
-from lecf_bench.errors import DivergedError, InputError
+from lecf_bench.support.dotted import parse_overrides
+from lecf_bench.support.errors import DivergedError, InputError
 
 COMMANDS = {
     "fit": "train a model, then test its best checkpoint",
@@ -54,14 +55,16 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         takes = parser.get_default("overrides") is not None and key not in options
         (overrides if takes and is_setting and not is_value else arguments).append(argument)
     args = parser.parse_args(arguments)
-    args.overrides = overrides
+    args.overrides = parse_overrides(overrides)
+    if getattr(args, "seed", None) is not None:
+        args.overrides["seed"] = args.seed
     return args
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit with 0 on success, 2 on bad input, 130 on Ctrl-C and 1 on any other failure."""
-    args = parse(sys.argv[1:] if argv is None else argv)
     try:
+        args = parse(sys.argv[1:] if argv is None else argv)
         return args.run(args) or 0
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

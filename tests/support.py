@@ -4,10 +4,10 @@ import numpy as np
 import torch
 
 from lecf_bench import KGDataModule, resolve
-from lecf_bench.data.batches import Batches
 from lecf_bench.data.dataset import Dataset
-from lecf_bench.registry import model_class
-from lecf_bench.training import Training
+from lecf_bench.modeling.batches import Batches
+from lecf_bench.modeling.registry import model_class
+from lecf_bench.runs.training import Training
 
 
 def rows(values, width):

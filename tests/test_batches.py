@@ -6,8 +6,9 @@ import torch.nn.functional as F
 from scipy.stats import chisquare
 from support import all_scores, batches, make, random_data
 
-from lecf_bench import Phase, losses
-from lecf_bench.data.batches import Batches, CandidateSampler, NegativeSampler
+from lecf_bench import Phase
+from lecf_bench.modeling.batches import Batches, CandidateSampler, NegativeSampler
+from lecf_bench.ops import losses
 
 
 def epoch_of(data, phases, epoch=0, **kwargs):

@@ -9,17 +9,18 @@ import torch
 from support import all_scores, batches, config_of, data_of, make, random_data, rows, trained
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from lecf_bench import KGDataModule, fit, load_run, resume
-from lecf_bench.config import SHIPPED
-from lecf_bench.registry import MODELS
-from lecf_bench.training import Training
+from lecf_bench import ClosedForm, InputError, KGDataModule, fit, load_run, resume
+from lecf_bench.modeling.histories import Histories
+from lecf_bench.modeling.registry import MODELS, model_class
+from lecf_bench.runs.training import Training
 
 every_model = pytest.mark.parametrize("name", MODELS)
 trained_models = pytest.mark.parametrize("name", [n for n, m in MODELS.items() if m.trained])
 FULL_RECIPE = {"loss": "softmax", "walk_share": 0.5, "hide_edges": True, "lr_decay": 0.9}
-every_recipe = pytest.mark.parametrize(
-    ("name", "recipe"),
-    [(name, {}) for name in MODELS] + [("lecf-plus", FULL_RECIPE), ("lightgcn", FULL_RECIPE)],
+RECIPES = [(name, {}) for name in MODELS] + [("lecf-plus", FULL_RECIPE), ("lightgcn", FULL_RECIPE)]
+every_recipe = pytest.mark.parametrize(("name", "recipe"), RECIPES)
+trained_recipes = pytest.mark.parametrize(
+    ("name", "recipe"), [pair for pair in RECIPES if MODELS[pair[0]].trained]
 )
 SMALL = {"data__users": 60, "data__items": 50, "data__interactions": 600}
 SMALL |= {"data__entities": 120, "data__triples": 300}
@@ -30,8 +31,9 @@ def chance():
     return 20 / KGDataModule("demo").dataset.n_items
 
 
-def test_every_model_has_a_yaml():
-    assert {path.stem for path in SHIPPED.glob("models/*.yaml")} == set(MODELS)
+@every_model
+def test_its_yaml_says_what_its_class_is(name):
+    assert issubclass(model_class(name), ClosedForm) != MODELS[name].trained
 
 
 class Learnt(Exception):
@@ -49,12 +51,19 @@ def test_learns_demo_with_its_shipped_settings(name):
 
 
 @every_model
-def test_pair_scores_equal_full_ranking_scores(name):
-    model = trained(name, random_data(), 2).model
-    users, items = torch.cartesian_prod(torch.arange(model.n_users), torch.arange(model.n_items)).T
-    with model.evaluating():
-        pairs = model.score_pairs(users, items)
-    torch.testing.assert_close(pairs, all_scores(model).flatten(), rtol=1e-4, atol=1e-5)
+def test_a_history_scores_as_its_user_or_the_model_says_that_it_cannot(name):
+    data = random_data()
+    model = make(name, data)
+    if MODELS[name].trained:
+        with pytest.raises(InputError, match="only for the users it was trained on"):
+            model.history_scorer()
+        return
+    assert not list(model.parameters())
+    users, items = data.train_data.interactions.T
+    own = [items[users == user] for user in (5, 2)]
+    owner = torch.tensor([0, 1]).repeat_interleave(torch.tensor([*map(len, own)]))
+    scores = model.history_scorer()(Histories(owner, torch.cat(own), 2, model.n_items))
+    torch.testing.assert_close(scores, all_scores(model)[[5, 2]])
 
 
 @every_recipe
@@ -139,7 +148,7 @@ class Synchronisations(TorchDispatchMode):
         return func(*args, **(kwargs or {}))
 
 
-@every_recipe
+@trained_recipes
 def test_a_step_never_waits_for_the_device(name, recipe):
     data = random_data()
     model = make(name, data, **recipe)

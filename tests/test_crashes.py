@@ -12,9 +12,10 @@ import time
 import pytest
 from support import config_of
 
-from lecf_bench import fit, monitor, resume
+from lecf_bench import fit, resume
 from lecf_bench.cli import main
-from lecf_bench.records import read_record
+from lecf_bench.runs import monitor
+from lecf_bench.runs.records import read_record
 
 FIT = ["fit", "--model", "bpr", "model.lr=0.01", "patience=1000", "trainer.max_epochs=60"]
 FIT += ["trainer.check_val_every_n_epoch=1"]

@@ -11,8 +11,8 @@ import torch
 from support import all_scores, config_of, make, random_data, trained
 
 from lecf_bench import EvalSettings, KGDataModule, load_run
-from lecf_bench.records import read_record
-from lecf_bench.training import Training
+from lecf_bench.runs.records import read_record
+from lecf_bench.runs.training import Training
 
 # Riemannian SGD, Adam on points, two phases, a bilevel step, and no training at all.
 NAMES = ["lecf", "lecf-plus", "hgcf", "kgat", "hyper-know", "cke", "bpr", "pop"]

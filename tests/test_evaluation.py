@@ -7,15 +7,18 @@ from sklearn.metrics import ndcg_score, recall_score
 from support import data_of, random_data
 
 from lecf_bench import EvalSettings, InputError, KGDataModule
-from lecf_bench.errors import DivergedError
-from lecf_bench.ranking import top_k
-from lecf_bench.settings import METRICS
+from lecf_bench.evaluation.groups import user_columns
+from lecf_bench.evaluation.metrics import METRICS
+from lecf_bench.evaluation.ranking import top_k
+from lecf_bench.evaluation.ranks import Ranks
+from lecf_bench.support.errors import DivergedError
 
 CPU = torch.device("cpu")
 
 
 def evaluate(split, scores):
-    return split.evaluate(lambda users: torch.as_tensor(scores)[users], CPU)
+    lists, _ = split.ranker(lambda users: torch.as_tensor(scores)[users], split.depth, CPU)
+    return split.measure(lists)
 
 
 @pytest.fixture
@@ -53,11 +56,12 @@ def test_worked_example(worked):
         "coverage@20": 4 / 5,
     }
     assert result.metrics == pytest.approx(expected)
-    assert result.n_users == 2
+    assert result.ranks.rank.tolist() == [3, 2, 1, 2, 3, 5]
+    columns = user_columns(result.ranks, [])
     assert result.metrics_all_users["recall@2"] == pytest.approx((1 / 2 + 2 / 3 + 0) / 3)
     assert result.metrics_all_users["mrr@20"] == pytest.approx((1 / 2 + 1 + 1 / 5) / 3)
-    np.testing.assert_equal(result.per_user["head_recall@20"].numpy(), [np.nan, np.nan, 1])
-    np.testing.assert_equal(result.per_user["tail_recall@20"].numpy(), [1, 1, np.nan])
+    np.testing.assert_equal(columns["head_recall@20"], [np.nan, np.nan, 1])
+    np.testing.assert_equal(columns["tail_recall@20"], [1, 1, np.nan])
 
 
 def test_validation_masks_training_items_only(worked):
@@ -106,3 +110,14 @@ def test_equals_scikit_learn(seed, memory_mb):
         recall = np.mean([recall_score(y, (-s).argsort().argsort() < k) for y, s in lists])
         assert result.metrics[f"ndcg@{k}"] == pytest.approx(ndcg)
         assert result.metrics[f"recall@{k}"] == pytest.approx(recall)
+
+
+@pytest.mark.parametrize("k", [1, 7, 50, 100])
+def test_stored_ranks_give_any_cut_off_exactly(k):
+    dataset = random_data(users=40, items=300, entities=300, pairs=3000).dataset
+    scores = np.random.default_rng(k).random((40, 300))
+    stored = evaluate(KGDataModule(dataset).test, scores).ranks.to_bytes()
+    direct = evaluate(KGDataModule(dataset, EvalSettings([k], list(METRICS))).test, scores)
+    columns = user_columns(Ranks.from_bytes(stored), direct.metrics)
+    for name in ("recall", "ndcg", "precision", "hit", "mrr"):
+        assert columns[f"{name}@{k}"].mean() == direct.metrics_all_users[f"{name}@{k}"]

@@ -6,9 +6,9 @@ from lecf_reference import Reference, lorentz, random_lorentz_matrix
 from support import all_scores, batches, make, random_data
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from lecf_bench import geometry, resolve
-from lecf_bench.config import SHIPPED
-from lecf_bench.registry import MODELS
+from lecf_bench import resolve
+from lecf_bench.modeling.registry import MODELS, SHIPPED
+from lecf_bench.ops import geometry
 
 FAMILY = [name for name in MODELS if name.startswith("lecf")]
 SMALL = {"dim": 5, "width": 3, "neighbours": 2, "kg_layers": 2, "cf_layers": 3, "batch_size": 16}

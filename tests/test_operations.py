@@ -4,11 +4,11 @@ import geoopt
 import pytest
 import torch
 
-from lecf_bench import geometry
-from lecf_bench.data.training import unique_rows
-from lecf_bench.dense import inner
-from lecf_bench.optim import ChartAdam, RiemannianSGD
-from lecf_bench.sparse import Edges
+from lecf_bench.ops import dense, geometry
+from lecf_bench.ops.dense import inner
+from lecf_bench.ops.keys import unique_rows
+from lecf_bench.ops.optim import ChartAdam, RiemannianSGD
+from lecf_bench.ops.sparse import Edges
 
 
 def assert_same_function(fast, plain, *inputs, **tolerance):
@@ -109,3 +109,11 @@ def test_points_stay_within_the_radius(optimizer):
         points.grad = -1e3 * points.data
         optimizer.step()
     assert points[:, 0].acosh().max().item() == pytest.approx(geometry.MAX_RADIUS, abs=1e-4)
+
+
+@pytest.mark.parametrize("changed", [lambda a, b: a.no_such_operator, lambda a, b: 2 * a @ b.T])
+def test_inner_outlives_a_change_to_the_private_operator(changed, monkeypatch):
+    monkeypatch.setattr(dense, "_onednn", changed)
+    monkeypatch.setattr(dense, "_onednn_works", dense._onednn_works.__wrapped__)
+    a = torch.randn(300, 64)
+    assert torch.equal(inner(a, a), a @ a.T)

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from lecf_bench.cli import main
-from lecf_bench.records import read_record
+from lecf_bench.runs.records import read_record
 
 
 def test_the_example_reaches_a_leaderboard(tmp_path, monkeypatch, capsys):

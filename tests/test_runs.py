@@ -15,8 +15,8 @@ from support import all_scores
 
 from lecf_bench import InputError, KGDataModule, build_model, load_run, resolve
 from lecf_bench.cli import COMMANDS, main
-from lecf_bench.config import SHIPPED, parse_overrides
-from lecf_bench.registry import MODELS
+from lecf_bench.modeling.registry import MODELS, SHIPPED, model_class
+from lecf_bench.support.dotted import flatten, parse_overrides
 
 EVERY_EPOCH = "trainer.check_val_every_n_epoch=1"
 FIT = ["fit", "--model", "lecf", "trainer.max_epochs=3", "model.dim=16", EVERY_EPOCH]
@@ -40,7 +40,7 @@ def run(tmp_path_factory):
 
 def test_the_folder_holds_the_run(run):
     record, epochs, users = record_of(run), table(run / "epochs.tsv"), table(run / "users.tsv")
-    assert (record["format"], record["status"], record["converged"]) == (1, "finished", False)
+    assert (record["format"], record["status"], record["converged"]) == (2, "finished", False)
     assert record["valid"]["recall@20"] == max(float(row["valid/recall@20"]) for row in epochs)
     warm = [float(row["ndcg@10"]) for row in users if row["train_items"] != "0"]
     assert len(warm) == record["test_users"]
@@ -141,7 +141,7 @@ def test_a_diverged_run_is_recorded(tmp_path, capsys):
         ("fit model.dim=big", "Bad value for model.dim"),
         ("fit model.dim=0", "model.dim must be above 0"),
         ("fit model.lr=nan", "model.lr must be finite"),
-        ("fit model.loss=hinge", "Unknown model.loss 'hinge'"),
+        ("fit model.loss=hinge", "model.loss must be bpr or margin or softmax"),
         ("fit trainer.max_epochs=many", "trainer.max_epochs must be"),
         ("fit trainer.accelerator=abacus", "Bad trainer settings"),
         ("fit eval.ks=[0]", "eval.ks"),
@@ -172,10 +172,28 @@ def test_settings_stack_in_order(tmp_path):
 
 
 @pytest.mark.parametrize("path", sorted(SHIPPED.glob("tuned/*/*.yaml")), ids=str)
-def test_tuned_settings_apply(path):
-    assert path.stem in MODELS
-    settings = resolve(path.stem, path.parent.name).to_dict()["model"]
-    assert yaml.safe_load(path.read_text()).get("model", {}).items() <= settings.items()
+def test_a_tuned_file_applies_and_holds_only_what_differs(path):
+    before, after = (
+        flatten(resolve(path.stem, path.parent.name, tuned=tuned).to_dict())
+        for tuned in (False, True)
+    )
+    changed = {key: value for key, value in after.items() if value != before.get(key)}
+    assert flatten(yaml.safe_load(path.read_text())) == changed
+
+
+@pytest.mark.parametrize("path", sorted(SHIPPED.glob("data/*.yaml")), ids=str)
+def test_the_file_of_a_data_set_applies(path):
+    for name, settings in yaml.safe_load(path.read_text()).items():
+        assert settings.items() <= vars(resolve(name, path.stem, tuned=False).model).items()
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_default_has_one_source(name):
+    """The class holds the defaults. Only a variant of another model has any in its YAML."""
+    defaults = vars(model_class(name).Settings())
+    listed = yaml.safe_load((SHIPPED / "models" / f"{name}.yaml").read_text()).get("model", {})
+    assert bool(listed) == name.startswith("lecf-")
+    assert [key for key, value in listed.items() if value == defaults[key]] == []
 
 
 @pytest.mark.parametrize("name", ["gpu", "multi-gpu", "multi-node"])
@@ -210,3 +228,21 @@ main(["models"])
 assert not {{"torch", "numpy", "lightning", "wandb", "duckdb"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+
+
+def test_importing_and_loading_leave_the_process_as_it_was(run):
+    script = f"""
+import ctypes, logging, sys, warnings
+import geoopt, lightning, pooch, scipy.special, torch
+def state():
+    levels = [logging.getLogger(name).level for name in ("", "lightning.pytorch")]
+    switches = torch.utils.deterministic.fill_uninitialized_memory, torch.get_num_threads()
+    return levels, switches, warnings.filters[:], sys.path[:], torch.get_rng_state().tolist()
+torch.set_num_threads(3)
+before, ctypes.CDLL = state(), None
+from lecf_bench import *
+model, data = load_run({str(run)!r})
+next(recommend(model, data))
+assert state() == before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

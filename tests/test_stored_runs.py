@@ -1,5 +1,6 @@
 """Run folders as each format's first release wrote them. Never write those in `stored/` again."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -7,12 +8,17 @@ import pytest
 
 from lecf_bench import load_run
 from lecf_bench.cli import main
-from lecf_bench.records import FORMAT, read_record
+from lecf_bench.modeling.registry import MODELS
+from lecf_bench.runs.records import read_record
+from lecf_bench.support.stored import FORMAT
 
 STORED = Path(__file__).parent / "stored"
 
 
-@pytest.fixture(params=sorted(STORED.glob("*/*")), ids=lambda p: f"{p.parent.name}-{p.name}")
+RUNS = sorted(path.parent for path in STORED.glob("*/*/best.ckpt"))
+
+
+@pytest.fixture(params=RUNS, ids=lambda p: f"{p.parent.name}-{p.name}")
 def run(request, tmp_path):
     return shutil.copytree(request.param, tmp_path / "run")
 
@@ -29,9 +35,25 @@ def test_it_opens_to_its_recorded_figures(run):
 def test_it_trains_on_from_its_last_epoch(run):
     before = (run / "epochs.tsv").read_text().splitlines()
     assert main(["fit", "--resume", str(run), f"trainer.max_epochs={len(before)}"]) == 0
-    assert (run / "epochs.tsv").read_text().splitlines()[:-1] == before
+    after = (run / "epochs.tsv").read_text().splitlines()
+    assert after[: len(before)] == before
+    assert len(after) == len(before) + MODELS[read_record(run)["model"]].trained
 
 
 def test_it_makes_a_row_of_a_leaderboard(run, capsys):
     assert main(["leaderboard", str(run)]) == 0
     assert f"{100 * read_record(run)['test']['ndcg@20']:.2f}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("folder", sorted(STORED.glob("*/published")), ids=lambda p: p.parent.name)
+def test_published_records_give_the_table_that_was_published(folder, tmp_path, capsys):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    assert main(["leaderboard", "--publish", str(copy)]) == 0
+    assert (copy / "demo.csv").read_text() == (folder / "demo.csv").read_text()
+
+
+def test_it_is_published_and_tests_as_equal_to_itself(run, tmp_path, capsys):
+    assert main(["leaderboard", str(run), "--publish", str(tmp_path / "out")]) == 0
+    capsys.readouterr()
+    assert main(["compare", str(run), str(tmp_path / "out/records"), "--json"]) == 0
+    assert {test["p"] for test in json.loads(capsys.readouterr().out)["tests"]} == {1}

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.image import imread
 
 from lecf_bench.cli import main
-from lecf_bench.records import read_record
+from lecf_bench.runs.records import read_record
 
 QUICK = ["--seeds", "2", "trainer.max_epochs=5", "model.dim=8", "data.users=80", "data.items=80"]
 

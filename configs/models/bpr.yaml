@@ -1,7 +1,7 @@
-model:
-  dim: 64
-  lr: 5.0e-3
-  batch_size: 2048
-  l2: 1.0e-2
+about:
+  target: baselines.bpr:BPR
+  group: baseline
+  summary: Matrix factorisation with a pairwise loss
+  uses_kg: false
 trainer:
   check_val_every_n_epoch: 2

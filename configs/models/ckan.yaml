@@ -1,9 +1,6 @@
-model:
-  dim: 64
-  layers: 1
-  user_triples: 16
-  item_triples: 64
-  lr: 5.0e-3
-  batch_size: 4096
-  l2: 1.0e-5
+about:
+  target: baselines.ckan:CKAN
+  group: baseline
+  summary: Attention over sampled triple sets of users and items
+  uses_kg: true
 patience: 30

@@ -1,7 +1,6 @@
-model:
-  dim: 64
-  relation_dim: 64
-  lr: 5.0e-3
-  batch_size: 2048
-  l2: 1.0e-2
+about:
+  target: baselines.cke:CKE
+  group: baseline
+  summary: BPR with TransR entity vectors
+  uses_kg: true
 patience: 30

@@ -1,2 +1,6 @@
-model:
-  l2: 200.0
+about:
+  target: baselines.ease:EASE
+  group: reference
+  summary: Closed-form item-item regression
+  uses_kg: false
+  trained: false

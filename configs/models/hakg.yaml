@@ -1,10 +1,7 @@
-model:
-  dim: 64
-  layers: 2
-  lr: 3.0e-3
-  batch_size: 8192
-  negatives: 400
-  margin: 0.8
-  cone_weight: 5.0e-3
+about:
+  target: baselines.hakg:HAKG
+  group: baseline
+  summary: Gated hyperbolic aggregation with a cone loss
+  uses_kg: true
 trainer:
   check_val_every_n_epoch: 2

@@ -1,9 +1,7 @@
-model:
-  dim: 64
-  lr: 1.0e-2
-  batch_size: 4096
-  l2: 1.0e-3
-  initial_weight: 0.1
-  weight_lr: 0.1
+about:
+  target: baselines.hyper_know:HyperKnow
+  group: baseline
+  summary: "Poincar\xE9 embeddings with a KG regulariser"
+  uses_kg: true
 trainer:
   check_val_every_n_epoch: 2

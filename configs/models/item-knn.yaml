@@ -1,5 +1,6 @@
-model:
-  user_exponent: 0.5
-  history_exponent: 0.5
-  candidate_exponent: 0.0
-  popularity: 1.0
+about:
+  target: baselines.item_knn:ItemKNN
+  group: reference
+  summary: Co-occurrence and popularity
+  uses_kg: false
+  trained: false

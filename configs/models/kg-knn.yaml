@@ -1,8 +1,6 @@
-model:
-  user_exponent: 0.5
-  history_exponent: 0.5
-  candidate_exponent: 0.0
-  popularity: 1.0
-  kg_weight: 1.0
-  entity_exponent: 1.0
-  kg_popularity_exponent: 0.5
+about:
+  target: baselines.kg_knn:KGKNN
+  group: reference
+  summary: Shared KG neighbours on top of item-knn
+  uses_kg: true
+  trained: false

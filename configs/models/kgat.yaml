@@ -1,10 +1,7 @@
-model:
-  dim: 64
-  widths: [64, 32, 16]
-  lr: 1.0e-2
-  batch_size: 8192
-  l2: 1.0e-3
-  kg_batch_size: 16384
-  kg_share: 0.25
+about:
+  target: baselines.kgat:KGAT
+  group: baseline
+  summary: Attention over the joint graph, alternating with TransR
+  uses_kg: true
 trainer:
   check_val_every_n_epoch: 2

@@ -1,9 +1,7 @@
-model:
-  dim: 64
-  layers: 3
-  intents: 4
-  lr: 1.0e-2
-  batch_size: 8192
-  l2: 1.0e-3
+about:
+  target: baselines.kgin:KGIN
+  group: reference
+  summary: User intents and relational paths
+  uses_kg: true
 trainer:
   check_val_every_n_epoch: 2

@@ -1,3 +1,9 @@
 # No transformation in Eq. 14.
+about:
+  target: lecf.model:LECF
+  group: ablation
+  summary: LECF without the boost toward the KG
+  uses_kg: false
+  parent: lecf
 model:
   transform: none

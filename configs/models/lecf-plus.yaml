@@ -1,7 +1,11 @@
 # LECF with our additions; docs/lecf-plus.md says what each is worth.
+about:
+  target: lecf.model:LECF
+  group: lecf
+  summary: LECF with our additions; strictly equivariant
+  uses_kg: true
 model:
-  kg_layers: 1
-  cf_layers: 2
+  init_scale: 0.1
   neighbours: 64
   init_boost: -3.0
   radial: true

@@ -1,8 +1,7 @@
-model:
-  dim: 64
-  layers: 3
-  lr: 5.0e-3
-  batch_size: 4096
-  l2: 1.0e-4
+about:
+  target: baselines.lightgcn:LightGCN
+  group: reference
+  summary: Linear propagation on the user-item graph
+  uses_kg: false
 trainer:
   check_val_every_n_epoch: 2

@@ -1,8 +1,6 @@
-model:
-  dim: 64
-  layers: 1
-  neighbours: 8
-  lr: 3.0e-3
-  batch_size: 4096
-  l2: 5.0e-7
+about:
+  target: baselines.lkgr:LKGR
+  group: baseline
+  summary: Tangent-space attention on the hyperboloid
+  uses_kg: true
 patience: 30

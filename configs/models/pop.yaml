@@ -1,1 +1,6 @@
-# Popularity has no settings.
+about:
+  target: baselines.pop:Pop
+  group: reference
+  summary: Training popularity
+  uses_kg: false
+  trained: false

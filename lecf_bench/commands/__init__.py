@@ -10,6 +10,13 @@ def accept_overrides(parser: argparse.ArgumentParser, example: str) -> None:
     parser.epilog = f"Change settings with key=value arguments, such as {example}."
 
 
+def accept_config(parser: argparse.ArgumentParser, example: str) -> None:
+    accept_overrides(parser, example)
+    parser.add_argument(
+        "--config", action="append", default=[], metavar="FILE", help="YAML settings; repeatable"
+    )
+
+
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """Rows of text in left-aligned columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

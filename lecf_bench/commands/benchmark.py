@@ -2,8 +2,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from lecf_bench.commands import accept_overrides, aligned
-from lecf_bench.settings import SELECTION
+from lecf_bench.commands import accept_config, aligned
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,25 +12,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default="runs", help="runs go to OUT/DATA/MODEL/seedN (default: runs)"
     )
-    parser.add_argument(
-        "--config", action="append", default=[], metavar="FILE", help="YAML settings; repeatable"
-    )
-    accept_overrides(parser, "model.dim=32 trainer.max_epochs=5")
+    accept_config(parser, "model.dim=32 trainer.max_epochs=5")
 
 
 def run(args: argparse.Namespace) -> int:
     from lecf_bench.benchmark import benchmark
-    from lecf_bench.config import parse_overrides
+    from lecf_bench.evaluation.settings import HEADLINE
 
     models = [name for names in args.models or [] for name in names.split(",") if name]
-    overrides = parse_overrides(args.overrides)
     jobs = benchmark(
-        args.data, models, args.seeds, out=args.out, files=args.config, overrides=overrides
+        args.data, models, args.seeds, out=args.out, files=args.config, overrides=args.overrides
     )
-    rows = [["model", "seed", "status", f"valid {SELECTION}", f"test {SELECTION}", ""]]
+    rows = [["model", "seed", "status", f"valid {HEADLINE}", f"test {HEADLINE}", ""]]
     for job in sorted(jobs, key=lambda job: job.model):
-        splits = ("valid", "test")
-        figures = [f"{job.record[split][SELECTION]:.2%}" if job.record else "" for split in splits]
+        splits = (job.record["valid"], job.record["test"]) if job.record else ({}, {})
+        figures = [f"{split[HEADLINE]:.2%}" if split else "" for split in splits]
         rows.append([job.model, str(job.seed), job.status, *figures, job.error])
     print(aligned(rows))
     if any(job.record for job in jobs):

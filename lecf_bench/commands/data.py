@@ -13,12 +13,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from lecf_bench.config import parse_overrides, resolve_data
     from lecf_bench.data.export import export
     from lecf_bench.data.load import load_dataset
     from lecf_bench.data.report import describe, render
+    from lecf_bench.runs.config import resolve_data
 
-    dataset = load_dataset(resolve_data(args.name, parse_overrides(args.overrides)))
+    dataset = load_dataset(resolve_data(args.name, args.overrides))
     if args.export:
         export(dataset, args.export)
     description = describe(dataset)

@@ -1,10 +1,9 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import Any
 
-from lecf_bench.commands import accept_overrides, metrics_table
-from lecf_bench.errors import require
+from lecf_bench.commands import accept_config, metrics_table
+from lecf_bench.support.errors import require
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,35 +11,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data", help="a registered name or a folder (default: demo)")
     parser.add_argument("--seed", type=int, help="the model's seed (default: 0)")
     parser.add_argument("--out", type=Path, help="the run's folder (default: a new one in runs/)")
-    parser.add_argument(
-        "--config", action="append", default=[], metavar="FILE", help="YAML settings; repeatable"
-    )
     parser.add_argument("--resume", type=Path, metavar="DIR", help="continue this run")
     parser.add_argument("--wandb", action="store_true", help="log to Weights & Biases")
-    accept_overrides(parser, "model.dim=32 trainer.max_epochs=5")
+    accept_config(parser, "model.dim=32 trainer.max_epochs=5")
 
 
 def run(args: argparse.Namespace) -> None:
-    from lecf_bench import experiment
-    from lecf_bench.config import parse_overrides, resolve
-    from lecf_bench.tracking import tracked, under_agent
+    from lecf_bench.runs import experiment
+    from lecf_bench.runs.config import resolve
+    from lecf_bench.runs.tracking import tracked, under_agent
 
-    overrides = parse_overrides(args.overrides)
-    if args.seed is not None:
-        overrides["seed"] = args.seed
     if args.resume:
         require(
             not (args.model or args.data or args.out or args.config),
             "--resume takes the model, the data and the settings from the run's folder.",
         )
-        config = experiment.read_config(args.resume, overrides)
+        config = experiment.read_config(args.resume, args.overrides)
     elif under_agent():
-        return _trial(args, overrides)
+        return _trial(args)
     else:
-        config = resolve(args.model, args.data, args.config, overrides)
+        config = resolve(args.model, args.data, args.config, args.overrides)
     with tracked(config, args.wandb) as tracker:
         if args.resume:
-            outcome = experiment.resume(args.resume, overrides, tracker.on_epoch)
+            outcome = experiment.resume(args.resume, args.overrides, tracker.on_epoch)
         else:
             outcome = experiment.fit(config, args.out, tracker.on_epoch)
         if outcome:
@@ -55,11 +48,11 @@ def run(args: argparse.Namespace) -> None:
         print(f"Saved in {outcome.folder}")
 
 
-def _trial(args: argparse.Namespace, overrides: dict[str, Any]) -> None:
-    from lecf_bench.tracking import agent_trial
-    from lecf_bench.tuning.trial import trial_config
+def _trial(args: argparse.Namespace) -> None:
+    from lecf_bench.runs.config import resolve
+    from lecf_bench.runs.tracking import agent_trial
 
     print("WANDB_SWEEP_ID is set, so this is a trial: no folder, no test.", file=sys.stderr)
-    record = agent_trial(trial_config(args.model, args.data, args.config, overrides))
+    record = agent_trial(resolve(args.model, args.data, args.config, args.overrides, tuned=False))
     if record:
         print(record.get("error") or metrics_table({"valid": record["valid"]}))

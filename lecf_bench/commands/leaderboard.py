@@ -2,8 +2,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from lecf_bench.errors import require
-from lecf_bench.files import write_text
+from lecf_bench.support.errors import require
+from lecf_bench.support.files import write_text
 
 SUFFIXES = {".md": "markdown", ".csv": "csv", ".tex": "latex", ".html": "html"}
 

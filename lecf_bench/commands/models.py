@@ -1,7 +1,7 @@
 import argparse
 
 from lecf_bench.commands import aligned
-from lecf_bench.registry import MODELS
+from lecf_bench.modeling.registry import MODELS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def run(args: argparse.Namespace) -> None:
     if args.name:
         import yaml
 
-        from lecf_bench.config import resolve
+        from lecf_bench.runs.config import resolve
 
         print(yaml.safe_dump(resolve(args.name, args.data).to_dict(), sort_keys=False), end="")
         return

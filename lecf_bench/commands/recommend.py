@@ -4,8 +4,7 @@ from itertools import chain
 from pathlib import Path
 
 from lecf_bench.commands import accept_overrides
-from lecf_bench.files import write_text
-from lecf_bench.records import tsv
+from lecf_bench.support.files import tsv, write_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,11 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from lecf_bench.config import parse_overrides
-    from lecf_bench.experiment import load_run
-    from lecf_bench.recommendations import recommend
+    from lecf_bench.runs.experiment import load_run
+    from lecf_bench.runs.recommendations import recommend
 
-    model, data = load_run(args.folder, parse_overrides(args.overrides))
+    model, data = load_run(args.folder, args.overrides)
     rows = recommend(model, data, args.k, args.hide_test)
     text = tsv(chain([("user", "rank", "item", "score")], rows))
     if args.out:

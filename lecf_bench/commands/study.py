@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from lecf_bench.commands import accept_overrides, aligned
-from lecf_bench.files import replacing
-from lecf_bench.records import write_columns
 from lecf_bench.studies import STUDIES
+from lecf_bench.support.files import replacing, write_columns
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,12 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from lecf_bench.config import parse_overrides
-    from lecf_bench.studies.setup import Setup
-    from lecf_bench.workers import folder_name, say
+    from lecf_bench.studies.shared.setup import Setup
+    from lecf_bench.support.workers import folder_name, say
 
     study = import_module(f"lecf_bench.studies.{args.study}")
-    setup = Setup(args.data, args.models, args.seeds, args.runs, parse_overrides(args.overrides))
+    setup = Setup(args.data, args.models, args.seeds, args.runs, args.overrides)
     rows = study.measure(setup)
     name = Path(args.data).resolve().name
     stem = args.out / folder_name(name) / args.study

@@ -3,7 +3,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from lecf_bench.commands import accept_overrides, aligned
+from lecf_bench.commands import accept_config, aligned
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,27 +14,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--out", type=Path, help="the sweep's folder (default: sweeps/DATA/FILE)")
     parser.add_argument("--seed", type=int, help="seeds the search and the models (default: 0)")
-    parser.add_argument(
-        "--config", action="append", default=[], metavar="FILE", help="YAML settings; repeatable"
-    )
-    accept_overrides(parser, "trainer.max_epochs=50")
+    accept_config(parser, "trainer.max_epochs=50")
 
 
 def run(args: argparse.Namespace) -> int:
-    from lecf_bench.config import RunConfig, parse_overrides
+    from lecf_bench.runs.config import RunConfig
     from lecf_bench.tuning.outcome import BEST
     from lecf_bench.tuning.search import sweep
 
-    overrides = parse_overrides(args.overrides)
-    if args.seed is not None:
-        overrides["seed"] = args.seed
     outcome = sweep(
         args.file,
         args.data,
         trials=args.trials,
         out=args.out,
         files=args.config,
-        overrides=overrides,
+        overrides=args.overrides,
     )
     print(aligned([list(map(str, row)) for row in outcome.table("{:.2%}".format)]))
     statuses = [trial.status for trial in outcome.trials]

@@ -12,10 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from lecf_bench.config import parse_overrides
-    from lecf_bench.experiment import load_run
+    from lecf_bench.runs.experiment import load_run
 
-    model, data = load_run(args.folder, parse_overrides(args.overrides))
+    model, data = load_run(args.folder, args.overrides)
     splits = {
         "valid": model.evaluate(data.valid).metrics,
         "test": model.evaluate(data.test).metrics,

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from lecf_bench.data.positives import Positives, find_positives
 from lecf_bench.data.raw import PARTS, Raw
 from lecf_bench.data.settings import DataSettings
 from lecf_bench.data.splits import cut_validation, draw_split, thin
-from lecf_bench.errors import require
+from lecf_bench.support.errors import require
 
 PROTOCOL_VERSION = 1
 """Raise this when a change to masking, ranking or metrics makes old figures incomparable."""
@@ -57,7 +58,7 @@ def build(name: str, raw: Raw, settings: DataSettings) -> Dataset:
         entity_ids=graph.entity_ids,
         relation_ids=graph.relation_ids,
     )
-    return replace(dataset, fingerprint=fingerprint(dataset))
+    return replace(dataset, **digests(dataset))
 
 
 def _split(raw: Raw, positives: Positives, settings: DataSettings) -> tuple[list[Indices], str]:
@@ -67,11 +68,7 @@ def _split(raw: Raw, positives: Positives, settings: DataSettings) -> tuple[list
         parts = draw_split(keys, positives.times, settings)
         shares = f"{settings.valid_ratio:g} to validation and {settings.test_ratio:g} to test"
         order = "at random" if positives.times is None else "by time"
-        method = {
-            "user": f"random for each user, {shares}",
-            "leave-one-out": f"leave-one-out {order}",
-            "time": f"by time, {shares}",
-        }.get(settings.split, f"random, {shares}") + f", {seed}"
+        method = f"{settings.rule.words.format(shares=shares, order=order)}, {seed}"
     elif "valid" not in raw.interactions:
         parts = cut_validation(keys, parts, settings)
         method = f"given, with validation cut from train, {seed}"
@@ -80,11 +77,19 @@ def _split(raw: Raw, positives: Positives, settings: DataSettings) -> tuple[list
     return [keys[parts == index] for index in range(len(PARTS))], method
 
 
-def fingerprint(data: Dataset) -> str:
-    arrays = (data.train, data.valid, data.test, data.triples)
-    sizes = [data.n_entities, data.n_relations, *map(len, arrays)]
-    head = json.dumps([PROTOCOL_VERSION, data.user_ids, data.item_ids, sizes])
-    digest = hashlib.sha256(head.encode())
+def digests(data: Dataset) -> dict[str, Any]:
+    """The fingerprint, and the digests of its two parts."""
+    head = [PROTOCOL_VERSION, data.user_ids, data.item_ids]
+    splits, sizes = [data.train, data.valid, data.test], [data.n_entities, data.n_relations]
+    return {
+        "fingerprint": _digest(head, sizes, [*splits, data.triples]),
+        "split_digest": _digest(head, [], splits),
+        "graph_digest": _digest([], sizes, [data.triples]),
+    }
+
+
+def _digest(head: list[Any], sizes: list[int], arrays: list[Indices]) -> str:
+    digest = hashlib.sha256(json.dumps([*head, [*sizes, *map(len, arrays)]]).encode())
     for array in arrays:
         digest.update(np.ascontiguousarray(array, dtype="<i8").data)
     return digest.hexdigest()[:16]

@@ -14,7 +14,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from lecf_bench.data.dataset import Dataset
-from lecf_bench.files import replacing
+from lecf_bench.support.files import replacing
 
 log = logging.getLogger(__name__)
 ARRAYS = ("train", "valid", "test", "triples")
@@ -30,7 +30,7 @@ def cached(request: Any, content: Any, build: Callable[[], Dataset]) -> Dataset:
     Entries are replaced atomically, so runs that build the same one at once need no lock.
     """
     path = cache_folder() / "built" / f"{_digest(request)}.npz"
-    code = [module.read_bytes() for module in sorted(Path(__file__).parent.glob("*.py"))]
+    code = [module.read_bytes() for module in sorted(Path(__file__).parent.rglob("*.py"))]
     stamp = _digest([content, code])
     if dataset := _read(path, stamp):
         return dataset

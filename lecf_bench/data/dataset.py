@@ -29,6 +29,9 @@ class Dataset:
     triples: Indices
     fingerprint: str
     """A digest of the ids, the three splits, the graph and the protocol's version."""
+    split_digest: str = ""
+    graph_digest: str = ""
+    """The same without the graph, and of the graph alone."""
     report: dict[str, Any] = field(default_factory=dict)
     """What was read, what was dropped and why."""
     entity_ids: list[str] = field(default_factory=list)

@@ -14,7 +14,7 @@ from lecf_bench.data.limits import MAX_IDS, MAX_ROWS, check_size
 from lecf_bench.data.pairs import distinct, pack, unpack
 from lecf_bench.data.raw import Ids, Raw, Table
 from lecf_bench.data.settings import DataSettings
-from lecf_bench.errors import require
+from lecf_bench.support.errors import require
 
 NOISE = 0.1
 """The share of draws that ignore the clusters."""

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from lecf_bench.data.cache import cache_folder
 from lecf_bench.data.sources import Source
-from lecf_bench.errors import InputError, require
-from lecf_bench.files import replacing
+from lecf_bench.support.errors import InputError, require
+from lecf_bench.support.files import replacing
 
 
 def raw_folder(name: str) -> Path:

@@ -1,16 +1,13 @@
 """Writing a data set, split and in its own ids, as a folder that `--data` reads back."""
 
-import csv
-import io
 import tempfile
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from lecf_bench.data.dataset import Dataset, Indices
-from lecf_bench.errors import InputError, require
-from lecf_bench.files import replacing
+from lecf_bench.support.errors import InputError, require
+from lecf_bench.support.files import replacing, tsv
 
 BLOCK = 2**16
 
@@ -45,15 +42,8 @@ def export(dataset: Dataset, folder: str | Path) -> None:
 
 def _write(path: Path, rows: Indices, **columns: list[str]) -> None:
     ids = [np.array(names, dtype=object) for names in columns.values()]
-
-    def blocks() -> Iterator[Iterable[Iterable[str]]]:
-        yield [columns]
-        for start in range(0, len(rows), BLOCK):
-            block = rows[start : start + BLOCK]
-            yield zip(*(names[block[:, i]] for i, names in enumerate(ids)), strict=True)
-
     with replacing(path) as file:
-        for block in blocks():
-            text = io.StringIO()
-            csv.writer(text, delimiter="\t", lineterminator="\n").writerows(block)
-            file.write(text.getvalue().encode())
+        file.write(tsv([columns]).encode())
+        for block in np.split(rows, range(BLOCK, len(rows), BLOCK)):
+            named = (names[block[:, i]] for i, names in enumerate(ids))
+            file.write(tsv(zip(*named, strict=True)).encode())

@@ -10,7 +10,7 @@ from lecf_bench.data.limits import MAX_ROWS, check_size
 from lecf_bench.data.pairs import distinct, pack, run_starts, unpack
 from lecf_bench.data.raw import Ids, Raw, sort_ids
 from lecf_bench.data.settings import DataSettings
-from lecf_bench.errors import require
+from lecf_bench.support.errors import require
 
 
 @dataclass(frozen=True)

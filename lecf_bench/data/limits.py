@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lecf_bench.errors import InputError
+from lecf_bench.support.errors import InputError
 
 MAX_FILE_BYTES = 4 * 2**30
 MAX_LINE_BYTES = 2**17

@@ -11,16 +11,15 @@ from lecf_bench.data.cache import cached
 from lecf_bench.data.dataset import Dataset
 from lecf_bench.data.demo import generate
 from lecf_bench.data.download import checksum, fetch
-from lecf_bench.data.layouts import LINKS, TRIPLES, find_layout, interaction_schema
 from lecf_bench.data.positives import ANY_RATING
 from lecf_bench.data.raw import Raw
+from lecf_bench.data.readers.layouts import LINKS, TRIPLES, find_layout, interaction_schema
+from lecf_bench.data.readers.tables import read_frame
 from lecf_bench.data.settings import DEMO_SIZES, DataSettings
-from lecf_bench.data.sources import SOURCES
-from lecf_bench.data.tables import read_frame
-from lecf_bench.errors import InputError, require, unknown
+from lecf_bench.data.sources import NAMES, SOURCES
+from lecf_bench.support.errors import InputError, require, unknown
 
 log = logging.getLogger(__name__)
-NAMES = ("demo", *SOURCES)
 
 
 def load_dataset(settings: DataSettings) -> Dataset:
@@ -59,7 +58,7 @@ def from_frames(
         "Pass either interactions, or train and test and optionally valid.",
     )
     require(kg is not None, "Pass kg, a frame with the columns head, relation and tail.")
-    schema = interaction_schema(_timed(settings))
+    schema = interaction_schema(settings.rule.timed)
     raw = Raw(
         "frames",
         {p: read_frame(f, "interactions" if p == "all" else p, schema) for p, f in frames.items()},
@@ -90,7 +89,7 @@ def _load_files(settings: DataSettings) -> Dataset:
     checksums = {path.name: checksum(path) for path in layout.files}
 
     def read() -> Dataset:
-        dataset = build(name, layout.read(_timed(settings)), settings)
+        dataset = build(name, layout.read(settings.rule.timed), settings)
         require(
             checksums == {path.name: checksum(path) for path in layout.files},
             f"A file in {folder} changed while it was read. Run again.",
@@ -116,10 +115,6 @@ def _own_folder(name: str) -> Path:
         require(folder.name == name, f"The folder {name} does not exist.")
         raise unknown("data set or folder", name, NAMES)
     return folder
-
-
-def _timed(settings: DataSettings) -> bool:
-    return settings.split in ("time", "leave-one-out")
 
 
 def _refuse_demo_sizes(settings: DataSettings) -> None:

@@ -11,7 +11,7 @@ from lecf_bench.data.dataset import Indices
 from lecf_bench.data.pairs import distinct, pack, run_starts, unpack
 from lecf_bench.data.raw import PARTS, Raw, Table, sort_ids
 from lecf_bench.data.settings import DataSettings
-from lecf_bench.errors import InputError, require
+from lecf_bench.support.errors import InputError, require
 
 Mask = NDArray[np.bool_]
 ANY_RATING = "any rating"
@@ -132,7 +132,7 @@ def _times(tables: list[Table], settings: DataSettings) -> NDArray[np.float64] |
     if not untimed:
         return np.concatenate([table.numbers["timestamp"] for table in tables])
     require(
-        settings.split != "time",
+        settings.rule.single or not settings.rule.timed,
         f"{untimed[0]} has no column 'timestamp'. Add it, or choose another data.split.",
     )
     return None

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from lecf_bench.errors import require, unknown
+from lecf_bench.data.splits import SPLITS, Split
+from lecf_bench.support.errors import require, unknown
 
-SPLITS = ("auto", "given", "random", "user", "leave-one-out", "time")
 DEMO_SIZES = ("users", "items", "interactions", "entities", "relations", "triples")
 
 
@@ -15,7 +15,7 @@ class DataSettings:
     """A registered name or a folder."""
 
     split: str = "auto"
-    """One of `SPLITS`. `auto` keeps a given split and is otherwise `random`."""
+    """`given`, or one of `SPLITS`. `auto` keeps a given split and is otherwise `random`."""
     split_seed: int = 0
     valid_ratio: float = 0.2
     test_ratio: float = 0.2
@@ -43,10 +43,15 @@ class DataSettings:
     relations: int = 6
     triples: int | None = None
 
+    @property
+    def rule(self) -> Split:
+        """How the data is split, unless it keeps a given split."""
+        return SPLITS.get(self.split, SPLITS["random"])
+
     def __post_init__(self) -> None:
         require(bool(self.name), "data.name is empty. Give a registered name or a folder.")
-        if self.split not in SPLITS:
-            raise unknown("data.split", self.split, SPLITS)
+        if self.split not in (known := ("auto", "given", *SPLITS)):
+            raise unknown("data.split", self.split, known)
         require(0 <= self.split_seed < 2**63, "data.split_seed must be from 0 to 2^63 - 1.")
         require(
             self.valid_ratio > 0 and self.test_ratio > 0 and self.valid_ratio + self.test_ratio < 1,

@@ -4,31 +4,55 @@ Positives come as sorted, distinct (user, item) keys, and chance comes from a ha
 the order of rows in a file plays no part.
 """
 
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
 
 from lecf_bench.data.dataset import Indices
 from lecf_bench.data.hashing import scramble
 from lecf_bench.data.pairs import run_starts, unpack
-from lecf_bench.data.settings import DataSettings
+
+if TYPE_CHECKING:
+    from lecf_bench.data.settings import DataSettings
 
 Parts = NDArray[np.int8]
 TRAIN, VALID, TEST = range(3)
 
 
-def draw_split(keys: Indices, times: NDArray[np.float64] | None, settings: DataSettings) -> Parts:
+@dataclass(frozen=True)
+class Split:
+    words: str
+    per_user: bool = False
+    """Hold out some of each user's positives, not of all."""
+    timed: bool = False
+    """Hold out the latest positives, where there are timestamps."""
+    single: bool = False
+    """Hold out one positive for each part, not a share."""
+
+
+SPLITS = {
+    "random": Split("random, {shares}"),
+    "user": Split("random for each user, {shares}", per_user=True),
+    "leave-one-out": Split("leave-one-out {order}", per_user=True, timed=True, single=True),
+    "time": Split("by time, {shares}", timed=True),
+}
+
+
+def draw_split(keys: Indices, times: NDArray[np.float64] | None, settings: "DataSettings") -> Parts:
     """Line the positives up, as a whole or for each user, and hold out the last ones."""
     order = np.argsort(scramble(keys, "split", settings.split_seed))
     if times is not None:
         order = order[np.argsort(times[order], kind="stable")]
-    if settings.split in ("user", "leave-one-out"):
+    if settings.rule.per_user:
         users = unpack(keys)[0]
         order = order[np.argsort(users[order], kind="stable")]
         counts = np.bincount(users)
         size, end = counts[users], np.cumsum(counts)[users]
     else:
         size = end = np.array([len(keys)])
-    single = settings.split == "leave-one-out"
+    single = settings.rule.single
     n_test = np.minimum(1 if single else _share(size, settings.test_ratio), size - 1)
     n_valid = np.minimum(1 if single else _share(size, settings.valid_ratio), size - 1 - n_test)
     from_end = end - np.arange(len(keys))
@@ -37,7 +61,7 @@ def draw_split(keys: Indices, times: NDArray[np.float64] | None, settings: DataS
     return parts
 
 
-def cut_validation(keys: Indices, parts: Parts, settings: DataSettings) -> Parts:
+def cut_validation(keys: Indices, parts: Parts, settings: "DataSettings") -> Parts:
     """Move training rows to validation, in the proportion that the ratios give the two."""
     rows = np.flatnonzero(parts == TRAIN)
     count = round(len(rows) * settings.valid_ratio / (1 - settings.test_ratio))

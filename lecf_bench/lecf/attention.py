@@ -3,8 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from lecf_bench.dense import take
-from lecf_bench.sparse import Edges
+from lecf_bench.ops import Edges, take
 
 ENTROPY_STEP = 1e-3
 """Entropies are compared in these steps, so that rounding error cannot change a choice."""

@@ -4,11 +4,10 @@ import torch
 from torch import Tensor, nn
 
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import take
 from lecf_bench.lecf.attention import DegreeCurves, choose
 from lecf_bench.lecf.settings import LECFSettings
 from lecf_bench.lecf.spaces import SPACES
-from lecf_bench.sparse import Edges
+from lecf_bench.ops import Edges, constant, take
 
 
 class ChosenEdges(nn.Module):
@@ -16,8 +15,6 @@ class ChosenEdges(nn.Module):
 
     Nodes are users, then items. An edge's row receives and its column sends.
     """
-
-    pair: Tensor
 
     def __init__(self, row: Tensor, col: Tensor, n_users: int, n_items: int) -> None:
         super().__init__()
@@ -32,7 +29,7 @@ class ChosenEdges(nn.Module):
         self.pairs = Edges(item[split:], col[split:], n_items, nodes)
         loop = (row == col)[split:].nonzero()[:, 0]
         own = torch.arange(len(self.pairs), device=row.device)
-        self.register_buffer("pair", torch.cat([loop[item[:split]], own]), persistent=False)
+        self.pair = constant(torch.cat([loop[item[:split]], own]))
 
     def expand(self, terms: int) -> None:
         """Add a pattern in which each edge sums `terms` consecutive rows for its sender."""
@@ -44,9 +41,6 @@ class ChosenEdges(nn.Module):
 
 class InteractionGraph(nn.Module):
     """Training interactions in both directions, and a self-loop on each item."""
-
-    interaction: Tensor
-    chosen_interaction: Tensor
 
     def __init__(self, data: TrainData, settings: LECFSettings) -> None:
         super().__init__()
@@ -60,7 +54,7 @@ class InteractionGraph(nn.Module):
         self.graph = Edges(row, torch.cat([col, loops])[order], nodes, nodes)
         # Self-loops point one past the last interaction.
         interaction = torch.cat([interaction, torch.full_like(loops, self.n_interactions)])
-        self.register_buffer("interaction", interaction[order], persistent=False)
+        self.interaction = constant(interaction[order])
         self.slope = nn.Parameter(torch.zeros(()))
         self.by_degree = DegreeCurves(3) if settings.degree_attention else None
 
@@ -92,7 +86,7 @@ class InteractionGraph(nn.Module):
         self.chosen = ChosenEdges(graph.row[chosen], graph.col[chosen], self.n_users, self.n_items)
         if self.settings.transform == "matrix":
             self.chosen.expand(self.settings.width + 1)
-        self.register_buffer("chosen_interaction", self.interaction[chosen], persistent=False)
+        self.chosen_interaction = constant(self.interaction[chosen])
 
     def attention(
         self, distance: Tensor, degree: Tensor, visible: Tensor | None

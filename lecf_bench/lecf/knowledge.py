@@ -3,13 +3,11 @@
 import torch
 from torch import Tensor, nn
 
-from lecf_bench.data.training import TrainData, unique_rows
-from lecf_bench.dense import inner, take
+from lecf_bench.data.training import TrainData
 from lecf_bench.lecf.attention import DegreeCurves, choose
 from lecf_bench.lecf.settings import LECFSettings
 from lecf_bench.lecf.spaces import SPACES, layer_sum
-from lecf_bench.reach import Reach
-from lecf_bench.sparse import Edges
+from lecf_bench.ops import Edges, Reach, constant, inner, take, unique_rows
 
 
 def item_neighbourhood(data: TrainData, hops: int) -> tuple[Tensor, list[int]]:
@@ -29,16 +27,13 @@ def item_neighbourhood(data: TrainData, hops: int) -> tuple[Tensor, list[int]]:
 class AttributeGenerator(nn.Module):
     """Gives each item its KG point."""
 
-    relation: Tensor
-    chosen_relation: Tensor
-
     def __init__(self, data: TrainData, settings: LECFSettings) -> None:
         super().__init__()
         self.settings, self.space = settings, SPACES[settings.space]
         rows, self.within = item_neighbourhood(data, settings.kg_layers)
         size, self.kinds = self.within[-1], 2 * data.n_relations + 1
         self.graph = Edges(rows[:, 0], rows[:, 1], size, size)
-        self.register_buffer("relation", rows[:, 2].contiguous(), persistent=False)
+        self.relation = constant(rows[:, 2].contiguous())
 
         self.entities = self.space.parameter(size, settings.dim, settings.init_scale)
         self.relations = self.space.parameter(self.kinds, settings.dim, settings.init_scale)
@@ -79,7 +74,7 @@ class AttributeGenerator(nn.Module):
             layers.append(Edges(row[:count], col[:count], n_rows, n_cols))
         self.layers: list[Edges] = nn.ModuleList(layers)  # type: ignore[assignment]
         relation = self.relation[chosen[: len(layers[0])]]
-        self.register_buffer("chosen_relation", relation, persistent=False)
+        self.chosen_relation = constant(relation)
 
     def forward(self) -> Tensor:
         x, n_items = self.space.points(self.entities), self.within[0]

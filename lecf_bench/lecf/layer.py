@@ -4,12 +4,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from lecf_bench.dense import Linear, take
-from lecf_bench.geometry import lift
 from lecf_bench.lecf.interactions import ChosenEdges
 from lecf_bench.lecf.settings import LECFSettings
 from lecf_bench.lecf.spaces import SPACES
-from lecf_bench.sparse import Edges
+from lecf_bench.ops import Edges, Linear, take
+from lecf_bench.ops.geometry import lift
 
 _MAX_LOG_BOOST = 10.0
 

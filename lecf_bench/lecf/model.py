@@ -5,18 +5,17 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from lecf_bench import geometry
-from lecf_bench.data.batches import Batch
 from lecf_bench.data.training import TrainData
-from lecf_bench.dense import inner, take
 from lecf_bench.lecf.interactions import InteractionGraph
 from lecf_bench.lecf.knowledge import AttributeGenerator
 from lecf_bench.lecf.layer import Layer
 from lecf_bench.lecf.radial import RadialBoost
 from lecf_bench.lecf.settings import LECFSettings
 from lecf_bench.lecf.spaces import SPACES, layer_sum
-from lecf_bench.optim import ChartAdam, RiemannianSGD
-from lecf_bench.recipe import RankingRecommender
+from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.recipe import RankingRecommender
+from lecf_bench.ops import geometry, inner, take
+from lecf_bench.ops.optim import ChartAdam, RiemannianSGD
 
 
 class LECF(RankingRecommender):
@@ -31,7 +30,7 @@ class LECF(RankingRecommender):
 
     def build(self, data: TrainData) -> None:
         s = self.settings
-        self.space = SPACES[s.space]
+        self.space, self.ambient_dim = SPACES[s.space], s.dim + 1
         self.nodes = self.space.parameter(data.n_users + data.n_items, s.dim, s.init_scale)
         """Users, then items."""
         self.interactions = InteractionGraph(data, s)
@@ -119,10 +118,6 @@ class LECF(RankingRecommender):
             for_points,
             torch.optim.Adam(weights, s.weight_lr, weight_decay=2 * s.l2, fused=True),
         ]
-
-    @property
-    def ambient_dim(self) -> int:
-        return self.settings.dim + 1
 
     def move_points(self, matrix: Tensor) -> None:
         """Apply one Lorentz matrix to every point, and leave the weights alone."""

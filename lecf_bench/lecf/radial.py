@@ -3,8 +3,8 @@
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from lecf_bench import geometry
 from lecf_bench.lecf.attention import DegreeCurves
+from lecf_bench.ops import geometry
 
 
 class RadialBoost(nn.Module):

@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from lecf_bench import geometry
+from lecf_bench.ops import geometry
 
 
 class Hyperbolic:

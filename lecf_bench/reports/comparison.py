@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lecf_bench.errors import require
+from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.reports.leaderboard import metric_order
-from lecf_bench.reports.runs import Row, find_runs, group_rows, user_figures
+from lecf_bench.reports.runs import Row, find_runs, group_rows, splits, user_figures
 from lecf_bench.reports.statistics import Paired, holm, paired_test
-from lecf_bench.settings import SELECTION
+from lecf_bench.support.errors import require
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ def compare(path_a: str | Path, path_b: str | Path) -> Comparison:
     (a, warnings_a), (b, warnings_b) = _one_row(path_a), _one_row(path_b)
     prints = [f"{row.first['fingerprint']} ({row.first['data']})" for row in (a, b)]
     require(
-        a.first["fingerprint"] == b.first["fingerprint"],
-        f"{path_a} has the fingerprint {prints[0]} and {path_b} has {prints[1]}: their data, "
-        "split or protocol differs, so they cannot be compared.",
+        len(set(splits(a.runs + b.runs).values())) == 1,
+        f"{path_a} has the fingerprint {prints[0]} and {path_b} has {prints[1]}: their users, "
+        "items or split differ, so they cannot be compared.",
     )
     users, other = user_figures([a, b])
     x, y = users.columns, other.columns
@@ -45,10 +45,10 @@ def compare(path_a: str | Path, path_b: str | Path) -> Comparison:
         span = f"{low + 1}-{high} training items" if high > low + 1 else f"{high} training item"
         chosen = users.group == group
         scope = f"users with {span}{'s' * (1 < high == low + 1)}"
-        found[SELECTION, scope] = paired_test(x[SELECTION][chosen], y[SELECTION][chosen])
+        found[HEADLINE, scope] = paired_test(x[HEADLINE][chosen], y[HEADLINE][chosen])
     for part in ("head", "tail"):
-        key = f"{part}_{SELECTION}"
-        found[SELECTION, f"{part} items"] = paired_test(x[key], y[key])
+        key = f"{part}_{HEADLINE}"
+        found[HEADLINE, f"{part} items"] = paired_test(x[key], y[key])
 
     tests = {key: test for key, test in found.items() if test}
     require(bool(tests), "A paired test needs at least two test users.")

@@ -77,7 +77,7 @@ def comma_separated(boards: Boards) -> str:
                 "converged": row.converged,
                 "seconds_per_epoch": f"{seconds_per_epoch(row):.4f}",
                 "test_users": row.first["test_users"],
-                "fingerprint": _csv_text(board.fingerprint),
+                "fingerprint": _csv_text(row.first["fingerprint"]),
                 "command": _csv_text(row.first["command"]),
             }
             lines.append(line)

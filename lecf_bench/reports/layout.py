@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from statistics import median, stdev
 
+from lecf_bench.evaluation.metrics import parse
 from lecf_bench.reports.leaderboard import Leaderboard
 from lecf_bench.reports.runs import Row
 from lecf_bench.reports.statistics import LEVEL
-
-_TITLES = {"ndcg": "NDCG", "mrr": "MRR"}
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,8 @@ class Table:
 
 
 def metric_title(key: str) -> str:
-    name, at, k = key.partition("@")
-    return _TITLES.get(name, name.capitalize()) + at + k
+    metric, k = parse(key)
+    return f"{metric.title}@{k}"
 
 
 def seconds_per_epoch(row: Row) -> float:
@@ -66,10 +65,11 @@ def lay_out(board: Leaderboard) -> Table:
         for row, gains in board.improvements.items()
     ]
     users = board.rows[0].first["test_users"]
+    prints = sorted({row.first["fingerprint"] for row in board.rows})
     return Table(
         board.data,
         f"Test figures in percent over {users:,} users: mean ± standard deviation over seeds. "
-        f"Fingerprint {board.fingerprint}.",
+        f"Fingerprint {', '.join(prints)}.",
         ["Model", *map(metric_title, board.metrics), "Seeds", "Trials", "s/epoch"],
         body,
         foot,

@@ -4,26 +4,26 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
-from lecf_bench.errors import require
-from lecf_bench.files import write_json, write_text
-from lecf_bench.records import Record
 from lecf_bench.reports.formats import FORMATS
 from lecf_bench.reports.leaderboard import Leaderboard, leaderboards
 from lecf_bench.reports.runs import Run, find_runs, group_rows, record_files
-from lecf_bench.workers import folder_name
+from lecf_bench.runs.records import Record, with_users
+from lecf_bench.support.errors import require
+from lecf_bench.support.files import write_json, write_text
+from lecf_bench.support.workers import folder_name
 
 SUFFIXES = {"markdown": "md", "csv": "csv", "html": "html"}
 
 
 def portable(run: Run) -> Record:
-    """The record with its users' figures packed inside, and a data folder's name for its path."""
+    """The record with its users' ranks inside, and a data folder's name for its path."""
     record, config = run.record, run.record["config"]
     path, name = config["data"]["name"], record["data"]
     words = shlex.split(record["command"])
-    return record | {
+    return {
+        **with_users(run.path, record),
         "command": shlex.join(name if word == path else word for word in words),
         "config": config | {"data": config["data"] | {"name": name}},
-        "users": record["users"] if run.packed else run.users().pack(),
     }
 
 
@@ -32,7 +32,7 @@ def export(runs: Iterable[Run], folder: Path) -> list[str]:
     rows, left_out = group_rows(runs)
     sources: dict[Path, Run] = {}
     for run in (run for row in rows for run in row.runs):
-        data, label = (folder_name(run.record[key]) for key in ("data", "label"))
+        data, label = folder_name(run.record["data"]), folder_name(run.record["label"])
         path = folder / "records" / data / label / f"seed{run.record['seed']}.json"
         other = sources.setdefault(path, run)
         require(

@@ -1,26 +1,23 @@
 """Finding run records, and grouping the seeds of one experiment into a row."""
 
 import json
-import lzma
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from lecf_bench import records
-from lecf_bench.errors import InputError, require
-from lecf_bench.registry import MODELS
-from lecf_bench.reports.identity import differing, identity
-from lecf_bench.reports.users import UserFigures
+from lecf_bench.evaluation.groups import UserFigures
+from lecf_bench.modeling.registry import MODELS
+from lecf_bench.runs import migrations, records
+from lecf_bench.runs.identity import differing, identities
+from lecf_bench.support.errors import require
+from lecf_bench.support.stored import RESULT
 
 SHIPPED = Path(str(resources.files("lecf_bench.leaderboards"))) / "records"
-
-_EVERY_RECORD = ("status", "model", "label", "data", "seed", "fingerprint", "config", "command")
-_FINISHED = ("valid", "test", "test_users", "converged", "seconds_per_epoch", "hardware")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,30 +26,6 @@ class Run:
     record: records.Record
     yours: bool = False
     """Whether it is a user's run that stands beside the shipped ones."""
-
-    @property
-    def packed(self) -> bool:
-        return "users" in self.record
-
-    def users(self, rounded: bool = False) -> UserFigures:
-        """`rounded` gives exact figures the precision of packed ones, for comparing the two."""
-        source = self.path if self.packed else self.path.with_name(records.USERS)
-        try:
-            if self.packed:
-                figures = UserFigures.unpack(self.record["users"], self.record["test"])
-            else:
-                figures = UserFigures.read(source)
-        except (OSError, ValueError, KeyError, lzma.LZMAError) as error:
-            raise InputError(f"Cannot read the figures of users in {source}: {error}") from error
-        means = self.record["test"]
-        require(
-            len(figures.group) == self.record["test_users"]
-            and all(
-                abs(v.mean() - means[k]) < 1e-6 for k, v in figures.columns.items() if k in means
-            ),
-            f"The figures of users in {source} do not add up to the run's record.",
-        )
-        return UserFigures.unpack(figures.pack(), means) if rounded and not self.packed else figures
 
 
 def find_runs(paths: Iterable[str | Path], yours: bool = False) -> list[Run]:
@@ -67,18 +40,11 @@ def find_runs(paths: Iterable[str | Path], yours: bool = False) -> list[Run]:
         require(bool(found), f"There is no run in {given}.")
         for file in found:
             files.setdefault(file.resolve(), file)
-    return [_read(file, yours) for file in files.values()]
+    return [Run(file, records.read_record(file), yours) for file in files.values()]
 
 
 def record_files(folder: Path) -> list[Path]:
-    return sorted([*folder.rglob(records.RESULT), *folder.rglob("seed[0-9]*.json")])
-
-
-def _read(path: Path, yours: bool) -> Run:
-    record = records.read_record(path)
-    for key in _EVERY_RECORD + (_FINISHED if record.get("status") == "finished" else ()):
-        require(key in record, f"{path} is not a run's record: it has no '{key}'.")
-    return Run(path, record, yours)
+    return sorted([*folder.rglob(RESULT), *folder.rglob("seed[0-9]*.json")])
 
 
 @dataclass(eq=False)
@@ -86,6 +52,8 @@ class Row:
     """Finished runs that differ in nothing but their seed and their hardware."""
 
     name: str
+    split: str
+    """Rows with the same one can be compared."""
     settings: dict[str, Any]
     runs: list[Run] = field(default_factory=list)
 
@@ -112,36 +80,51 @@ class Row:
         config = self.first["config"]
         return config["tuning_trials"] if set(config["model"]) - {"name"} else None
 
-    def values(self, metric: str, split: str = "test") -> list[float]:
+    def values(self, metric: str, split: Literal["valid", "test"] = "test") -> list[float]:
         return [run.record[split][metric] for run in self.runs if metric in run.record[split]]
 
-    def mean(self, metric: str, split: str = "test") -> float | None:
+    def mean(self, metric: str, split: Literal["valid", "test"] = "test") -> float | None:
         values = self.values(metric, split)
         return fmean(values) if values else None
 
 
 def user_figures(rows: Sequence[Row]) -> list[UserFigures]:
     """For each row, every user's figures as means over its seeds."""
-    rounded = any(run.packed for row in rows for run in row.runs)
-    reference, means = rows[0].runs[0].users(), []
+    found = {run: records.read_users(run.path, run.record) for row in rows for run in row.runs}
+    if any("users" in run.record for run in found):
+        found |= {
+            run: migrations.rounded(figures, run.record["test"])
+            for run, figures in found.items()
+            if "users" not in run.record
+        }
+    reference, means = found[rows[0].runs[0]], []
     for row in rows:
-        seeds = [run.users(rounded) for run in row.runs]
+        seeds = [found[run] for run in row.runs]
         for run, figures in zip(row.runs, seeds, strict=True):
             require(
                 np.array_equal(figures.group, reference.group),
                 f"{run.path} and {rows[0].runs[0].path} do not list the same users.",
             )
-        columns = {key: np.mean([s.columns[key] for s in seeds], 0) for key in seeds[0].columns}
+        shared = [key for key in seeds[0].columns if all(key in s.columns for s in seeds)]
+        columns = {key: np.mean([s.columns[key] for s in seeds], 0) for key in shared}
         means.append(UserFigures(reference.bounds, reference.group, columns))
     return means
+
+
+def splits(runs: Sequence[Run]) -> dict[str, str]:
+    """The split behind each fingerprint. One that only format 1 recorded stands for itself."""
+    pairs = sorted((run.record["split_digest"], run.record["fingerprint"]) for run in runs)
+    return {fingerprint: split or fingerprint for split, fingerprint in pairs}
 
 
 def group_rows(runs: Iterable[Run]) -> tuple[list[Row], list[str]]:
     """The rows, and a sentence for each run that is in none of them."""
     rows: dict[tuple[Any, ...], Row] = {}
     left_out = []
-    for run in sorted(runs, key=lambda run: run.record["seed"]):
-        record, settings = run.record, identity(run.record["config"])
+    runs = sorted(runs, key=lambda run: run.record["seed"])
+    split_of = splits(runs)
+    for run, settings in zip(runs, identities([run.record["config"] for run in runs]), strict=True):
+        record = run.record
         del settings["label"]
         what = f"Left out: {record['label']}, seed {record['seed']}, in {run.path.parent}"
         if record["status"] != "finished":
@@ -150,17 +133,17 @@ def group_rows(runs: Iterable[Run]) -> tuple[list[Row], list[str]]:
             continue
         name = record["label"] + (" (yours)" if run.yours else "")
         key = (record["fingerprint"], name, json.dumps(settings, sort_keys=True))
-        row = rows.setdefault(key, Row(name, settings))
+        row = rows.setdefault(key, Row(name, split_of[record["fingerprint"]], settings))
         if record["seed"] in row.seeds:
             left_out.append(f"{what}, which repeats the run in {row.runs[-1].path.parent}.")
         else:
             row.runs.append(run)
 
     for (fingerprint, name, _), row in rows.items():
-        namesakes = [
-            other.settings for key, other in rows.items() if key[:2] == (fingerprint, name)
-        ]
-        if keys := differing(*namesakes):
-            shown = (f"{key.removeprefix('model.')}={row.settings.get(key)}" for key in keys)
-            row.name += f" ({', '.join(shown)})"
+        namesakes = {key: r for key, r in rows.items() if (r.split, key[1]) == (row.split, name)}
+        keys = differing(*(other.settings for other in namesakes.values()))
+        shown = [f"{key.removeprefix('model.')}={row.settings.get(key)}" for key in keys]
+        if any(key[0] != fingerprint for key in namesakes):
+            shown.append(f"graph={row.first['graph_digest'][:8] or fingerprint}")
+        row.name += f" ({', '.join(shown)})" if shown else ""
     return list(rows.values()), left_out

@@ -1,3 +1,5 @@
 """The paper's experiments. Each module has `measure(setup)`, giving rows, and `draw(rows)`."""
 
-STUDIES = ("ablation", "equivariance", "sparsity", "efficiency", "degrees")
+from pkgutil import iter_modules
+
+STUDIES = [module.name for module in iter_modules(__path__) if not module.ispkg]

@@ -2,9 +2,9 @@
 
 from matplotlib.figure import Figure
 
-from lecf_bench.registry import MODELS
-from lecf_bench.studies import figures
-from lecf_bench.studies.setup import METRICS, Row, Setup, over_seeds
+from lecf_bench.modeling.registry import MODELS
+from lecf_bench.studies.shared import figures
+from lecf_bench.studies.shared.setup import METRICS, Row, Setup, over_seeds
 
 
 def measure(setup: Setup) -> list[Row]:

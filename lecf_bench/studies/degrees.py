@@ -3,10 +3,10 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from lecf_bench.config import resolve_data
 from lecf_bench.data.load import load_dataset
-from lecf_bench.studies import figures
-from lecf_bench.studies.setup import Row, Setup
+from lecf_bench.runs.config import resolve_data
+from lecf_bench.studies.shared import figures
+from lecf_bench.studies.shared.setup import Row, Setup
 
 
 def measure(setup: Setup) -> list[Row]:

@@ -5,9 +5,9 @@ from statistics import median
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from lecf_bench.registry import MODELS
-from lecf_bench.studies import figures
-from lecf_bench.studies.setup import Row, Setup, over_seeds
+from lecf_bench.modeling.registry import MODELS
+from lecf_bench.studies.shared import figures
+from lecf_bench.studies.shared.setup import Row, Setup, over_seeds
 
 
 def measure(setup: Setup) -> list[Row]:

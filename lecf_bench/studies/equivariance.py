@@ -7,12 +7,12 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from lecf_bench import geometry
-from lecf_bench.errors import require
-from lecf_bench.experiment import load_run
-from lecf_bench.registry import model_class
-from lecf_bench.studies import figures
-from lecf_bench.studies.setup import METRICS, Row, Setup, over_seeds
+from lecf_bench.modeling.registry import model_class
+from lecf_bench.ops import geometry
+from lecf_bench.runs.experiment import load_run
+from lecf_bench.studies.shared import figures
+from lecf_bench.studies.shared.setup import METRICS, Row, Setup, over_seeds
+from lecf_bench.support.errors import require
 
 MODELS = ("lecf", "lecf-no-eq", "lecf-matrix", "hgcf", "lkgr")
 MOVES = {

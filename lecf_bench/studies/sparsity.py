@@ -2,8 +2,8 @@
 
 from matplotlib.figure import Figure
 
-from lecf_bench.studies import figures
-from lecf_bench.studies.setup import METRICS, Row, Setup, over_seeds
+from lecf_bench.studies.shared import figures
+from lecf_bench.studies.shared.setup import METRICS, Row, Setup, over_seeds
 
 MODELS = ("lecf", "lecf-no-eq", "lightgcn", "hgcf", "lkgr")
 REMOVED = (0.0, 0.2, 0.4, 0.6)

@@ -8,13 +8,13 @@ from typing import Any
 
 from filelock import FileLock
 
-from lecf_bench.errors import require
-from lecf_bench.files import write_json
-from lecf_bench.records import FORMAT, read_record
-from lecf_bench.reports.identity import changes
+from lecf_bench.runs.identity import changes
+from lecf_bench.support.errors import require
+from lecf_bench.support.files import write_json
+from lecf_bench.support.stored import FORMAT, read_stored
+from lecf_bench.support.workers import claim
 from lecf_bench.tuning.pruning import Curve
 from lecf_bench.tuning.space import Point
-from lecf_bench.workers import claim
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Ledger:
         path, definition = folder / "sweep.json", {"format": FORMAT, **definition}
         with self.lock:
             if path.exists() and any(trial.status != "failed" for trial in self.trials()):
-                changed = changes(read_record(path), definition)
+                changed = changes(read_stored(path) | {"format": FORMAT}, definition)
                 require(
                     not changed, f"{folder} holds another sweep: {changed}. Choose a new --out."
                 )
@@ -62,7 +62,7 @@ class Ledger:
     def get(self, number: int) -> Trial | None:
         if not self._path(number).exists():
             return None
-        content = read_record(self._path(number))
+        content = read_stored(self._path(number))
         del content["format"]
         return Trial(**content)
 

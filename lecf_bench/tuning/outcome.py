@@ -7,11 +7,10 @@ from typing import Any
 
 import yaml
 
-from lecf_bench.config import RunConfig
-from lecf_bench.files import write_text
-from lecf_bench.records import tsv
-from lecf_bench.reports.identity import HARDWARE
-from lecf_bench.settings import SELECTION
+from lecf_bench.evaluation.settings import HEADLINE
+from lecf_bench.runs.config import RunConfig
+from lecf_bench.runs.identity import HARDWARE
+from lecf_bench.support.files import tsv, write_text
 from lecf_bench.tuning.ledger import Ledger, Trial
 from lecf_bench.tuning.space import Point
 
@@ -30,7 +29,7 @@ class SweepOutcome:
 
     def table(self, figure: Callable[[float], Any] = float) -> list[list[Any]]:
         names = list(self.trials[0].point) if self.trials else []
-        head = ["trial", "status", f"valid/{SELECTION}", "best_epoch", "epochs", "seconds", *names]
+        head = ["trial", "status", f"valid/{HEADLINE}", "best_epoch", "epochs", "seconds", *names]
         return [head] + [
             [
                 trial.number,
@@ -55,7 +54,7 @@ def conclude(ledger: Ledger, config_of: Callable[[Point], RunConfig]) -> SweepOu
         write_text(ledger.folder / TRIALS, tsv(outcome.table()))
         if best and config:
             config.tuning_trials = sum(trial.done for trial in trials)
-            comment = f"# Validation {SELECTION} {best.value:.2%}, in trial {best.number}.\n"
+            comment = f"# Validation {HEADLINE} {best.value:.2%}, in trial {best.number}.\n"
             write_text(ledger.folder / BEST, comment + _settings(config))
     return outcome
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from lecf_bench.errors import require
+from lecf_bench.support.errors import require
 
 Curve = list[tuple[int, float]]
 """The epoch and the best validation figure so far, after each validation."""

@@ -8,19 +8,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lecf_bench.config import RunConfig, flatten, parse_overrides
-from lecf_bench.data.module import KGDataModule
-from lecf_bench.errors import DivergedError, InputError, require
-from lecf_bench.monitor import EpochRow
-from lecf_bench.reports.identity import identity
-from lecf_bench.settings import SELECTION
-from lecf_bench.training import Training
+from lecf_bench.evaluation.settings import HEADLINE
+from lecf_bench.modeling.datamodule import KGDataModule
+from lecf_bench.runs.config import RunConfig, require_one_device, resolve
+from lecf_bench.runs.identity import identity
+from lecf_bench.runs.monitor import OBJECTIVE, EpochRow
+from lecf_bench.runs.training import Training
+from lecf_bench.support.dotted import flatten, parse_overrides
+from lecf_bench.support.errors import DivergedError, InputError, require
+from lecf_bench.support.workers import folder_name, reason, say
 from lecf_bench.tuning.ledger import Ledger, Trial
 from lecf_bench.tuning.outcome import SweepOutcome, conclude
 from lecf_bench.tuning.space import Point
 from lecf_bench.tuning.sweep_file import SweepFile, read_sweep_file
-from lecf_bench.tuning.trial import OBJECTIVE, trial_config
-from lecf_bench.workers import folder_name, reason, require_one_device, say
 
 
 def sweep(
@@ -81,7 +81,7 @@ class _Search:
         """Values take the way that they take from a W&B agent: as text, through the parser."""
         spec = self.spec
         swept = parse_overrides(f"{key}={value}" for key, value in point.items())
-        config = trial_config(spec.model, spec.data, spec.files, spec.overrides | swept)
+        config = resolve(spec.model, spec.data, spec.files, spec.overrides | swept, tuned=False)
         return replace(config, trainer={"enable_progress_bar": False, **config.trainer})
 
     def definition(self) -> dict[str, Any]:
@@ -112,7 +112,7 @@ class _Search:
                 say(f"{name}: {' '.join(f'{k}={v}' for k, v in trial.point.items())}")
                 self._train(trial, ledger)
                 ledger.save(trial)
-                result = trial.error or f"valid {SELECTION} {trial.value:.2%}"
+                result = trial.error or f"valid {HEADLINE} {trial.value:.2%}"
                 say(f"{name}: {trial.status} after {trial.epochs} epochs; {result}")
                 return True
         return False
@@ -160,6 +160,6 @@ class _Search:
             if isinstance(error, InputError):
                 self.bad_input = error
         else:
-            trial.status, trial.value = "finished", summary["valid"][SELECTION]
+            trial.status, trial.value = "finished", summary["valid"][HEADLINE]
             trial.best_epoch, trial.converged = summary["best_epoch"], summary["converged"]
         trial.seconds = round(time.perf_counter() - started, 1)

@@ -15,7 +15,7 @@ from optuna.distributions import (
     IntDistribution,
 )
 
-from lecf_bench.errors import InputError, require
+from lecf_bench.support.errors import InputError, require
 
 Point = dict[str, Any]
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lecf_bench.config import parse_overrides, read_yaml
-from lecf_bench.errors import InputError, require, unknown
+from lecf_bench.runs.config import read_yaml
+from lecf_bench.runs.monitor import OBJECTIVE
+from lecf_bench.support.dotted import parse_overrides
+from lecf_bench.support.errors import InputError, require, unknown
 from lecf_bench.tuning.pruning import Halving
 from lecf_bench.tuning.space import Space, read_parameter
-from lecf_bench.tuning.trial import OBJECTIVE
 
 METHODS = ("grid", "random", "bayes")
 KEYS = ("method", "metric", "parameters", "command", "early_terminate", "run_cap")

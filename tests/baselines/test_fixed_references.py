@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import all_scores, data_of, make, random_data
 
-from lecf_bench.errors import InputError
+from lecf_bench.support.errors import InputError
 
 
 def matrix(data):

@@ -9,9 +9,9 @@ import torch.nn.functional as F
 from support import all_scores, batches, make, random_data
 from torch_geometric.utils import scatter, softmax
 
-from lecf_bench.baselines import dropout
-from lecf_bench.geometry import boost_matrix, geoopt, lift, rotation_matrix
-from lecf_bench.reach import Reach
+from lecf_bench.ops import dropout
+from lecf_bench.ops.geometry import boost_matrix, geoopt, lift, rotation_matrix
+from lecf_bench.ops.reach import Reach
 
 LORENTZ = geoopt.Lorentz(torch.tensor(1.0, dtype=torch.float64))
 BALL = geoopt.PoincareBallExact(torch.tensor(1.0, dtype=torch.float64)).requires_grad_(False)
@@ -382,7 +382,7 @@ def test_a_dropped_triple_counts_as_an_absent_one(name):
     triples = data.both_ways(inverse_relations=True)
     [(triples, *shape)] = Reach.of(triples, data.n_items, data.n_entities, 1).layers()
     present, [graph] = torch.rand(len(triples)) < 0.5, model.graphs
-    extra = [len(model.relations)] if name == "kgin" else []
+    extra = [len(model.relations)]
     smaller = type(graph)(triples[present], *shape, *extra)
     inputs = model.entities, model.relations
     found = graph(present.double(), *inputs)

@@ -7,7 +7,7 @@ import torch
 from support import config_of, make, random_data, trained
 
 from lecf_bench import fit, load_run, resume
-from lecf_bench.errors import InputError
+from lecf_bench.support.errors import InputError
 
 SMALL = {"data__users": 60, "data__items": 50, "data__interactions": 600}
 SMALL |= {"data__entities": 120, "data__triples": 300}

@@ -14,7 +14,7 @@ from support import all_scores, batches, config_of, data_of, make, random_data, 
 from lecf_bench import KGDataModule, fit, load_run, resume
 from lecf_bench.baselines.recbole_data import RecBoleDataset
 from lecf_bench.baselines.recbole_models import CLOSED_FORM, SUPPORTED, wrapper_class
-from lecf_bench.errors import InputError
+from lecf_bench.support.errors import InputError
 
 ROOT = Path(__file__).parents[2]
 needs_recbole = pytest.mark.skipif(not find_spec("recbole"), reason="needs RecBole")

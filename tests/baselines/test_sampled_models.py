@@ -11,8 +11,8 @@ from support import all_scores, batches, data_of, make, random_data
 from lecf_bench.baselines import ckan, kgcn_ranking
 from lecf_bench.baselines.neighbours import sample_below, sample_neighbours
 from lecf_bench.baselines.transr import transr_loss
-from lecf_bench.errors import InputError
-from lecf_bench.seeding import seeded
+from lecf_bench.support.errors import InputError
+from lecf_bench.support.seeding import seeded
 
 CPU = torch.device("cpu")
 

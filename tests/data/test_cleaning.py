@@ -13,7 +13,7 @@ from lecf_bench.data import build
 from lecf_bench.data.load import from_frames, load_dataset
 from lecf_bench.data.report import describe
 from lecf_bench.data.settings import DataSettings
-from lecf_bench.errors import InputError
+from lecf_bench.support.errors import InputError
 
 SEEDS = range(3)
 

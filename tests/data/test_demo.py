@@ -4,7 +4,7 @@ import pytest
 from lecf_bench.data.load import load_dataset
 from lecf_bench.data.report import describe
 from lecf_bench.data.settings import DEMO_SIZES, DataSettings
-from lecf_bench.errors import InputError
+from lecf_bench.support.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from data.samples import CLEAN, pairs, triples
 
 from lecf_bench.data.load import load_dataset
 from lecf_bench.data.settings import DataSettings
-from lecf_bench.errors import InputError
+from lecf_bench.support.errors import InputError
 
 
 @pytest.mark.parametrize("layout", POOLED | GIVEN)

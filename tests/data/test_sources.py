@@ -15,7 +15,7 @@ from lecf_bench.data.load import load_dataset
 from lecf_bench.data.report import describe
 from lecf_bench.data.settings import DataSettings
 from lecf_bench.data.sources import COUNTS, SOURCES, Source
-from lecf_bench.errors import InputError
+from lecf_bench.support.errors import InputError
 
 FILES = {name: content.encode() for name, content in CLEAN.items()}
 

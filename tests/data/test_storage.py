@@ -16,7 +16,7 @@ from lecf_bench.data import load as loading
 from lecf_bench.data.export import export
 from lecf_bench.data.load import load_dataset
 from lecf_bench.data.settings import DataSettings
-from lecf_bench.errors import InputError
+from lecf_bench.support.errors import InputError
 
 
 @pytest.fixture

@@ -11,11 +11,11 @@ import pyarrow as pa
 import pytest
 from data.samples import CLEAN, HEADER, ITEMS, RATINGS, TRIPLES, USERS, pairs, table, triples
 
-from lecf_bench.data import layouts, text
 from lecf_bench.data.load import from_frames
+from lecf_bench.data.readers import layouts, text
+from lecf_bench.data.readers.tables import read_table
 from lecf_bench.data.settings import DataSettings
-from lecf_bench.data.tables import read_table
-from lecf_bench.errors import InputError
+from lecf_bench.support.errors import InputError
 
 TEXT = CLEAN["interactions.csv"]
 KG = {"kg.csv": CLEAN["kg.csv"]}

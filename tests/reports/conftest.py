@@ -1,10 +1,26 @@
 import numpy as np
 import pytest
 
-from lecf_bench.files import write_json
-from lecf_bench.records import write_columns
+from lecf_bench.evaluation.ranks import Ranks
+from lecf_bench.support.files import write_json
 
 USERS, COLD = 300, 20
+
+
+def share_found(rank):
+    return (rank > 0).mean() if len(rank) else np.nan
+
+
+def gain(ranks):
+    return sum(1 / np.log2(rank + 1) for rank in ranks if rank)
+
+
+FIGURES = {
+    "recall@20": lambda rank, head: share_found(rank),
+    "ndcg@20": lambda rank, head: gain(rank) / gain(range(1, min(len(rank), 20) + 1)),
+    "head_recall@20": lambda rank, head: share_found(rank[head == 1]),
+    "tail_recall@20": lambda rank, head: share_found(rank[head == 0]),
+}
 
 
 @pytest.fixture
@@ -12,17 +28,18 @@ def make_run(tmp_path):
     """Writes a run's folder with random figures around `skill`, and returns its users' figures."""
     shared = np.random.default_rng(0)
     history = np.r_[np.zeros(COLD, int), shared.geometric(0.2, USERS - COLD)]
-    has_head = shared.random(USERS) < 0.7
+    held_out = 1 + shared.geometric(0.2, USERS)
+    is_head = (shared.random(held_out.sum()) < 0.3).astype(int)
+    ends = held_out.cumsum()[:-1]
 
     def make(folder, model="bpr", seed=0, skill=0.3, settings=None, trials=8, **changes):
         rng = np.random.default_rng(list(f"{model} {seed} {skill}".encode()))
-        columns = {
-            "train_items": history,
-            "recall@20": rng.binomial(7, skill, USERS) / 7,
-            "ndcg@20": rng.beta(2 * skill, 2 - 2 * skill, USERS),
-            "head_recall@20": np.where(has_head, rng.binomial(2, skill, USERS) / 2, np.nan),
-            "tail_recall@20": rng.binomial(3, skill, USERS) / 3,
-        }
+        places = np.concatenate([1 + rng.permutation(100)[:count] for count in held_out])
+        rank = np.where(rng.random(len(places)) < skill, 1 + places % 20, 0)
+        columns = {"train_items": history}
+        users = list(zip(np.split(rank, ends), np.split(is_head, ends), strict=True))
+        for key, figure in FIGURES.items():
+            columns[key] = np.array([figure(*user) for user in users])
         test = {key: float(columns[key][COLD:].mean()) for key in ("recall@20", "ndcg@20")}
         config = {
             "model": {"name": model, **({"lr": 0.1} if settings is None else settings)},
@@ -33,13 +50,16 @@ def make_run(tmp_path):
             "tuning_trials": trials,
         }
         record = {
-            "format": 1,
+            "format": 2,
             "status": "finished",
             "model": model,
             "label": model,
             "data": "shop",
             "seed": seed,
             "fingerprint": "f1",
+            "split_digest": "s1",
+            "graph_digest": "g1",
+            "versions": {},
             "valid": {"recall@20": skill},
             "test": test,
             "test_users": USERS - COLD,
@@ -50,9 +70,8 @@ def make_run(tmp_path):
             "hardware": {"device": "cpu", "cpu": "Chip", "threads": 2, "processes": 1},
         }
         write_json(tmp_path / folder / "result.json", record | changes)
-        names = [f'customer\t"{n}\n' for n in range(USERS)]
-        lists = {key: values.tolist() for key, values in columns.items()}
-        write_columns(tmp_path / folder / "users.tsv", {"user": names, **lists})
+        ranks = Ranks(100, history, held_out, rank, is_head)
+        (tmp_path / folder / "ranks.npz").write_bytes(ranks.to_bytes())
         return {key: values[COLD:] for key, values in columns.items()}
 
     return make

@@ -80,12 +80,31 @@ def test_rows_hold_one_experiment_each(make_run, table, cli):
         assert "which has not finished" in text
 
 
-def test_fingerprints_get_separate_tables(make_run, cli):
+def test_splits_get_separate_tables(make_run, cli):
     make_run("r/a")
-    make_run("r/b", seed=1, fingerprint="f2")
+    make_run("r/b", seed=1, fingerprint="f2", split_digest="s2")
     printed = cli("leaderboard", "r")
     assert printed.out.count("# shop") == 2
     assert "their own table" in printed.err
+
+
+def test_another_graph_is_another_row_of_the_same_table(make_run, table, cli):
+    make_run("r/a")
+    make_run("r/b", seed=1, fingerprint="f2", graph_digest="g2")
+    assert set(table("r")) == {"bpr (graph=g1)", "bpr (graph=g2)"}
+    assert "another graph" in cli("leaderboard", "r").err
+    cli("compare", "r/a", "r/b")
+
+
+@pytest.mark.parametrize("key", ["model.cosine", "data.hops", "eval.metrics", "patience"])
+def test_a_setting_that_came_later_does_not_split_a_row(key, table, cli, tmp_path):
+    cli("benchmark", "--models", "bpr", "--seeds", "2", "trainer.max_epochs=1")
+    path = tmp_path / "runs/demo/bpr/seed0/result.json"
+    record = json.loads(path.read_text())
+    *section, name = key.split(".")
+    del (record["config"][section[0]] if section else record["config"])[name]
+    path.write_text(json.dumps(record))
+    assert {name: row["seeds"] for name, row in table("runs").items()} == {"bpr": "2"}
 
 
 def test_published_records_give_the_same_table(make_run, table, cli, tmp_path, monkeypatch):
@@ -95,14 +114,13 @@ def test_published_records_give_the_same_table(make_run, table, cli, tmp_path, m
     cli("leaderboard", "r", "--publish", "boards")
     for path in tmp_path.glob("boards/**/*.*"):
         assert "someone" not in path.read_text("utf-8")
-        assert "customer" not in path.read_text("utf-8")
 
     monkeypatch.setattr(runs, "SHIPPED", tmp_path / "boards/records")
     assert cli("leaderboard").out == (tmp_path / "boards/shop.md").read_text("utf-8")
     exact, packed = table("r")["lecf"], table()["lecf"]
     for key in ("recall@20", "ndcg@20"):
         assert exact[key] == packed[key]
-        assert float(exact[f"{key} p"]) == pytest.approx(float(packed[f"{key} p"]), rel=0.05)
+        assert exact[f"{key} p"] == packed[f"{key} p"]
     assert set(table("r/a0", "--shipped")) == {"lecf", "bpr", "lecf (yours)"}
     assert set(table("--data", "shop", "--models", "bpr")) == {"bpr"}
     tests = json.loads(cli("compare", "shop/lecf/seed0.json", "r/a0", "--json").out)["tests"]
@@ -129,9 +147,9 @@ def test_the_shipped_tables_follow_from_the_shipped_records():
     [
         (lambda run: (run / "result.json").write_text("{"), "Cannot read"),
         (lambda run: (run / "result.json").write_text('{"format": 1}'), "has no 'status'"),
-        (lambda run: (run / "users.tsv").unlink(), "users.tsv"),
-        (lambda run: (run / "users.tsv").write_text("user\n"), "users.tsv"),
-        (lambda run: shutil.copy(run / "../a/users.tsv", run), "do not add up"),
+        (lambda run: (run / "ranks.npz").unlink(), "Cannot read the figures of users"),
+        (lambda run: (run / "ranks.npz").write_text("PK"), "Cannot read the figures of users"),
+        (lambda run: shutil.copy(run / "../a/ranks.npz", run), "do not add up"),
     ],
 )
 def test_a_damaged_run_is_named(damage, message, make_run, cli, tmp_path):

@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 from lecf_bench import resolve
-from lecf_bench.config import parse_overrides
-from lecf_bench.registry import MODELS
+from lecf_bench.modeling.registry import MODELS
 from lecf_bench.reports.runs import SHIPPED
+from lecf_bench.support.dotted import parse_overrides
 
 
 def records(data):

@@ -56,7 +56,7 @@ def test_compare_averages_seeds_and_breaks_users_down(make_run, cli):
 @pytest.mark.parametrize(
     ("changes", "path", "message"),
     [
-        ({"fingerprint": "f2"}, "b", "cannot be compared"),
+        ({"fingerprint": "f2", "split_digest": "s2"}, "b", "cannot be compared"),
         ({"status": "running"}, "b", "has not finished"),
         ({"test_users": 3}, "b", "do not add up"),
         ({}, ".", "2 experiments"),

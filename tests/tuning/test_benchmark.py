@@ -1,10 +1,10 @@
 import pytest
 from filelock import FileLock
 
-from lecf_bench import experiment
 from lecf_bench.benchmark import benchmark
 from lecf_bench.cli import main
-from lecf_bench.records import read_record
+from lecf_bench.runs import experiment
+from lecf_bench.runs.records import read_record
 
 QUICK = {"trainer.max_epochs": 3, "trainer.enable_progress_bar": False}
 

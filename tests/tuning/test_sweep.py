@@ -6,11 +6,12 @@ import sys
 import pytest
 import yaml
 
-from lecf_bench import KGDataModule, config, resolve
+from lecf_bench import KGDataModule, resolve
 from lecf_bench.cli import main
-from lecf_bench.records import read_record
-from lecf_bench.training import Training
-from lecf_bench.tuning import search, trial
+from lecf_bench.runs import config
+from lecf_bench.runs.records import read_record
+from lecf_bench.runs.training import Training
+from lecf_bench.tuning import search
 from lecf_bench.tuning.search import sweep
 
 LOG_LR = {"model.lr": {"distribution": "log_uniform_values", "min": 1e-4, "max": 0.1}}
@@ -67,8 +68,7 @@ def test_the_printed_command_reproduces_the_best_trial(capsys, monkeypatch, tmp_
 
 def test_best_settings_can_be_shipped_and_do_not_move_the_next_search(tmp_path, monkeypatch):
     shutil.copytree(config.SHIPPED / "models", tmp_path / "shipped/models")
-    for module in (config, trial):
-        monkeypatch.setattr(module, "SHIPPED", tmp_path / "shipped")
+    monkeypatch.setattr(config, "SHIPPED", tmp_path / "shipped")
     default = resolve("bpr").model.lr
     first = sweep(sweep_file(), trials=4, out="a")
     assert first.trials[0].point == {"model.lr": default} != first.best.point

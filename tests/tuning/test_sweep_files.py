@@ -8,13 +8,13 @@ import yaml
 from support import random_data
 from wandb import wandb_agent
 
-from lecf_bench import tracking
+from lecf_bench import resolve
 from lecf_bench.cli import main
-from lecf_bench.config import SHIPPED, flatten
-from lecf_bench.errors import InputError
-from lecf_bench.registry import MODELS, model_class
+from lecf_bench.modeling.registry import MODELS, SHIPPED, model_class
+from lecf_bench.runs import tracking
+from lecf_bench.support.dotted import flatten
+from lecf_bench.support.errors import InputError
 from lecf_bench.tuning.sweep_file import read_sweep_file
-from lecf_bench.tuning.trial import trial_config
 
 FILES = sorted((SHIPPED / "sweeps").glob("*.yaml"))
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
@@ -55,7 +55,9 @@ def test_every_value_from_the_agent_arrives_in_the_model(path, tmp_path, monkeyp
 @each_file
 def test_the_defaults_lie_in_the_space(path):
     spec = read_sweep_file(path)
-    defaults = flatten(trial_config(spec.model, "demo", spec.files, spec.overrides).to_dict())
+    defaults = flatten(
+        resolve(spec.model, "demo", spec.files, spec.overrides, tuned=False).to_dict()
+    )
     assert spec.run_cap
     assert spec.method == "grid" or spec.space.nearest(defaults)  # a grid has no first guess
 

@@ -5,9 +5,10 @@ from types import SimpleNamespace
 import pytest
 import wandb
 
-from lecf_bench import KGDataModule, tracking
+from lecf_bench import KGDataModule
 from lecf_bench.cli import main
-from lecf_bench.records import read_record
+from lecf_bench.runs import tracking
+from lecf_bench.runs.records import read_record
 
 FIT = ["fit", "--model", "bpr", "trainer.max_epochs=30", "patience=2", "model.dim=8"]
 

@@ -1,8 +1,5 @@
 # Validation recall@20 14.67%, in trial 11.
 tuning_trials: 40
-patience: 60
-trainer:
-  max_epochs: 1000
 model:
   user_exponent: 0.533
   history_exponent: 0.583

@@ -2,43 +2,11 @@
 tuning_trials: 8
 patience: 30
 trainer:
-  max_epochs: 1000
   check_val_every_n_epoch: 2
 model:
-  dim: 64
   lr: 0.01
   batch_size: 4096
-  l2: 1.0e-05
-  loss: softmax
-  margin: 0.1
   temperature: 0.2
-  negatives: 256
-  negative_power: 0.75
   user_balance: 1.0
-  hide_edges: false
-  lr_decay: 0.93
   walk_share: 1.0
-  walks: 16
-  walk_users: 0.4
-  walk_entities: 1.0
-  walk_prior: 0.7
-  kg_layers: 1
-  cf_layers: 2
-  neighbours: 64
-  width: 16
-  kg_omega: 1.0
-  cf_omega: 1.0
-  kg_layer_zero: false
-  cf_layer_zero: false
-  init_scale: 0.1
   init_boost: 1.0
-  optimizer: adam
-  momentum: 0.95
-  weight_decay: 0.0
-  weight_lr: 0.03
-  space: hyperbolic
-  attention: sparse
-  message: distance
-  transform: boost
-  radial: true
-  degree_attention: true

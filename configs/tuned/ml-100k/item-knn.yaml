@@ -1,8 +1,5 @@
 # Validation recall@20 31.97%, in trial 31.
 tuning_trials: 40
-patience: 60
-trainer:
-  max_epochs: 1000
 model:
   user_exponent: 0.63
   history_exponent: 0.559

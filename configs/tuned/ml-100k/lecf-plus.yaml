@@ -1,43 +1,10 @@
 # Validation recall@20 33.17%, in trial 0.
 tuning_trials: 8
-patience: 24
-trainer:
-  max_epochs: 1000
 model:
-  dim: 64
   lr: 0.005
   batch_size: 4096
-  l2: 1.0e-05
-  loss: softmax
-  margin: 0.1
-  temperature: 0.3
-  negatives: 256
-  negative_power: 0.75
-  user_balance: 0.5
-  hide_edges: false
-  lr_decay: 0.93
-  walk_share: 0.0
-  walks: 16
-  walk_users: 0.4
-  walk_entities: 1.0
-  walk_prior: 0.7
-  kg_layers: 1
   cf_layers: 1
   neighbours: 32
-  width: 16
-  kg_omega: 1.0
-  cf_omega: 1.0
-  kg_layer_zero: false
   cf_layer_zero: true
   init_scale: 0.01
-  init_boost: -3.0
-  optimizer: adam
-  momentum: 0.95
-  weight_decay: 0.0
   weight_lr: 0.003
-  space: hyperbolic
-  attention: sparse
-  message: distance
-  transform: boost
-  radial: true
-  degree_attention: true

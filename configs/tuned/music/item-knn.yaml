@@ -1,8 +1,5 @@
 # Validation recall@20 33.83%, in trial 32.
 tuning_trials: 40
-patience: 60
-trainer:
-  max_epochs: 1000
 model:
   user_exponent: 0.246
   history_exponent: 0.599

@@ -1,13 +1,8 @@
 # Validation recall@20 33.79%, in trial 17.
 tuning_trials: 40
-patience: 60
-trainer:
-  max_epochs: 1000
 model:
-  user_exponent: 0.5
   history_exponent: 0.693
   candidate_exponent: 0.0656
   popularity: 0.0992
   kg_weight: 0.000132
-  entity_exponent: 1.0
   kg_popularity_exponent: 0.05

@@ -1,44 +1,7 @@
 # Validation recall@20 34.49%, in trial 4.
 tuning_trials: 8
-patience: 90
-trainer:
-  max_epochs: 1000
-  check_val_every_n_epoch: 5
 model:
-  dim: 64
   lr: 0.00309
-  batch_size: 8192
-  l2: 1.0e-05
-  loss: margin
   margin: 0.16
-  temperature: 0.1
-  negatives: 256
-  negative_power: 0.0
-  user_balance: 0.0
-  hide_edges: false
-  lr_decay: 1.0
-  walk_share: 0.0
-  walks: 16
-  walk_users: 0.4
-  walk_entities: 1.0
-  walk_prior: 0.7
-  kg_layers: 1
-  cf_layers: 2
-  neighbours: 32
-  width: 16
-  kg_omega: 1.0
-  cf_omega: 1.0
-  kg_layer_zero: false
-  cf_layer_zero: false
-  init_scale: 0.03
   init_boost: -2.0
-  optimizer: rsgd
-  momentum: 0.95
   weight_decay: 0.0275
-  weight_lr: 0.005
-  space: hyperbolic
-  attention: sparse
-  message: distance
-  transform: boost
-  radial: false
-  degree_attention: false

@@ -1,0 +1,10 @@
+# ml-100k's settings, with batches eight times as large. Nothing has been tuned on it.
+bpr: {batch_size: 16384}
+ease: {l2: 400.0}
+item-knn: {user_exponent: 0.63, history_exponent: 0.559, candidate_exponent: 0.557, popularity: 0.0118}
+kg-knn: {history_exponent: 0.331, candidate_exponent: 0.595, popularity: 0.0104, kg_weight: 0.00114,
+  kg_popularity_exponent: 0.354}
+lecf-plus: {lr: 0.005, batch_size: 32768, cf_layers: 1, neighbours: 32, cf_layer_zero: true, init_scale: 0.01,
+  weight_lr: 0.003}
+lecf: {batch_size: 65536}
+lightgcn: {batch_size: 32768}

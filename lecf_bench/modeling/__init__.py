@@ -1,0 +1,1 @@
+"""What a model inherits, and how it is found by name."""

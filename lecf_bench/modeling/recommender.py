@@ -1,0 +1,165 @@
+"""The base of every model: it owns the training loop and the evaluation."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from dataclasses import asdict
+from typing import Any, ClassVar
+
+import lightning as L
+import torch
+from torch import Tensor
+
+from lecf_bench.data.training import TrainData
+from lecf_bench.evaluation.held_out import Evaluation, HeldOut
+from lecf_bench.evaluation.ranking import Scorer
+from lecf_bench.modeling.batches import Batch, Phase
+from lecf_bench.modeling.histories import HistoryScorer
+from lecf_bench.modeling.settings import ModelSettings, TrainedSettings
+from lecf_bench.ops import inner, take
+from lecf_bench.support.errors import DivergedError, InputError
+from lecf_bench.support.seeding import derive, seeded
+
+
+class Recommender(L.LightningModule):
+    """A model supplies `build`, `loss` and `encode`; the other hooks have defaults.
+
+    Draw random numbers from torch's global generator. It is seeded from (seed, epoch), which is
+    what makes a resumed run equal an unbroken one.
+    """
+
+    Settings: ClassVar[type[ModelSettings]] = TrainedSettings
+    full_precision: ClassVar[bool] = False
+    """Keep the loss out of mixed precision, as hyperbolic geometry must."""
+    settings: Any
+    evaluation: Evaluation
+    """The latest validation or test."""
+
+    def __init__(
+        self,
+        data: TrainData,
+        settings: ModelSettings | Mapping[str, Any] | None = None,
+        seed: int = 0,
+    ) -> None:
+        super().__init__()
+        self.automatic_optimization = False
+        if not isinstance(settings, ModelSettings):
+            settings = self.Settings(**(settings or {}))
+        self.settings, self.seed = settings, seed
+        self.n_users, self.n_items = data.n_users, data.n_items
+        self.save_hyperparameters({"settings": asdict(settings), "seed": seed}, logger=False)
+        with seeded(self.device, seed, "build"):
+            self.build(data)
+
+    # What a model supplies
+
+    def build(self, data: TrainData) -> None:
+        """Create parameters and graphs."""
+        raise NotImplementedError
+
+    def loss(self, batch: Batch) -> Tensor:
+        """The loss of one step, as a mean over the batch's rows."""
+        raise NotImplementedError
+
+    def encode(self) -> tuple[Tensor, Tensor]:
+        """Vectors of all users and all items, whose inner products are the scores.
+
+        A model without such vectors overrides `scorer` instead.
+        """
+        raise NotImplementedError
+
+    def scorer(self) -> Scorer:
+        """Do the work that all users share, and return a function from users to their scores."""
+        users, items = (x.contiguous() for x in self.encode())
+        return lambda block: inner(take(users, block), items)
+
+    def history_scorer(self) -> HistoryScorer:
+        """As `scorer`, for histories that need not be those of any known user."""
+        raise InputError(f"{type(self).__name__} can rank only for the users it was trained on.")
+
+    def phases(self) -> list[Phase]:
+        """The passes that make up an epoch."""
+        return [Phase("interactions", self.settings.batch_size)]
+
+    def refresh(self) -> None:
+        """Recompute what follows from the weights, such as chosen neighbours.
+
+        Runs without gradient before each epoch and before each evaluation.
+        """
+
+    def configure_optimizers(self) -> Any:
+        return torch.optim.Adam(self.parameters(), lr=self.settings.lr, fused=True)
+
+    def constant(self, name: str, value: Tensor) -> None:
+        """Keep a tensor that follows the model to its device and stays out of checkpoints."""
+        self.register_buffer(name, value, persistent=False)
+
+    # The loop
+
+    def on_train_epoch_start(self) -> None:
+        with torch.no_grad(), seeded(self.device, self.seed, "refresh", self.current_epoch):
+            self.refresh()
+        torch.manual_seed(derive(self.seed, "steps", self.current_epoch, self.global_rank))
+        self._losses: list[Tensor] = []
+        optimizers = self.optimizers()
+        self._optimizers = optimizers if isinstance(optimizers, list) else [optimizers]
+
+    def training_step(self, batch: Batch, batch_idx: int) -> None:
+        with self._without_autocast() if self.full_precision else nullcontext():
+            loss = self.loss(batch)
+        if self.trainer.world_size > 1:  # shares of a step can differ in size by a row
+            loss = loss * (len(batch.rows) * self.trainer.world_size / batch.size)
+        self.manual_backward(loss)
+        chosen = batch.phase.optimizers
+        for index, optimizer in enumerate(self._optimizers):
+            if chosen is None or index in chosen:
+                optimizer.step()
+        self.zero_grad()
+        self._losses.append(loss.detach())
+
+    def epoch_loss(self) -> float:
+        """The mean loss of this epoch's steps. It waits for the device, so no step calls it."""
+        mean = self.trainer.strategy.reduce(torch.stack(self._losses).float().mean())
+        if not mean.isfinite():
+            raise DivergedError(f"The loss is not finite in epoch {self.current_epoch + 1}.")
+        return float(mean)
+
+    def on_train_epoch_end(self) -> None:
+        self.log("train/loss", self.epoch_loss(), sync_dist=True)
+
+    # Evaluation
+
+    def _without_autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, enabled=False)
+
+    @contextmanager
+    def evaluating(self) -> Iterator[None]:
+        """The state in which scores count: no dropout or gradient, full precision, refreshed."""
+        training = self.training
+        self.eval()
+        try:
+            with (
+                torch.inference_mode(False),  # what `refresh` builds may be trained on later
+                torch.no_grad(),
+                self._without_autocast(),
+                seeded(self.device, self.seed, "evaluation"),
+            ):
+                self.refresh()
+                yield
+        finally:
+            self.train(training)
+
+    def evaluate(self, split: HeldOut, rank: int = 0, world_size: int = 1) -> Evaluation:
+        with self.evaluating():
+            lists, _ = split.ranker(self.scorer(), split.depth, self.device, rank, world_size)
+        return split.measure(lists)
+
+    def _report(self, name: str, split: HeldOut) -> None:
+        self.evaluation = self.evaluate(split, self.global_rank, self.trainer.world_size)
+        figures = {f"{name}/{key}": value for key, value in self.evaluation.metrics.items()}
+        self.log_dict(figures, batch_size=1, sync_dist=True)
+
+    def validation_step(self, batch: HeldOut, batch_idx: int) -> None:
+        self._report("valid", batch)
+
+    def test_step(self, batch: HeldOut, batch_idx: int) -> None:
+        self._report("test", batch)

@@ -1,0 +1,7 @@
+"""Tensor operations, with one code path for every device."""
+
+from lecf_bench.ops.dense import Linear, constant, inner, take, xavier
+from lecf_bench.ops.dropout import dropout_mask, kept, unit_rows
+from lecf_bench.ops.keys import find, unique_rows
+from lecf_bench.ops.reach import Reach, RelationPairs
+from lecf_bench.ops.sparse import Edges, offsets

@@ -1,0 +1,179 @@
+"""The two sparse operations that graph models are built from.
+
+`Edges.dot` is one inner product per edge and `Edges.sum` is a weighted sum of rows. Each is the
+other's gradient, so neither pass ever holds a tensor of edges x dimension.
+"""
+
+import warnings
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from lecf_bench.ops.dense import constant, take
+
+with warnings.catch_warnings():  # torch warns that its first sparse tensor is a beta feature
+    warnings.simplefilter("ignore")
+    torch.sparse_csr_tensor([0, 1], [0], [0.0], (1, 1))
+
+
+def offsets(index: Tensor, size: int) -> Tensor:
+    """Where each of the values 0..size starts in the sorted `index`."""
+    counts = index.new_zeros(size + 1).index_add_(0, index + 1, torch.ones_like(index))
+    return counts.cumsum(0)
+
+
+class Edges(nn.Module):
+    """A fixed sparsity pattern of shape [n_rows, n_cols]; messages flow from `col` to `row`.
+
+    Edges must come sorted by row, and may repeat. As an attribute of a model, the pattern follows
+    it to its device and stays out of checkpoints. Building one sorts the edges, so build a
+    graph once or once per epoch; within a step, drop an edge by giving it zero weight.
+    """
+
+    def __init__(self, row: Tensor, col: Tensor, n_rows: int, n_cols: int) -> None:
+        super().__init__()
+        torch._assert_async((row[1:] >= row[:-1]).all(), "Edges must be sorted by row.")
+        self.n_rows, self.n_cols = n_rows, n_cols
+        by_col = col.argsort(stable=True)
+        self.row = constant(row.contiguous())
+        self.col = constant(col.contiguous())
+        self.row_start = constant(offsets(row, n_rows))
+        self.by_col = constant(by_col)
+        self.col_start = constant(offsets(col, n_cols))
+        self.row_by_col = constant(take(row, by_col))
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    def degree(self) -> Tensor:
+        """The number of edges of each row."""
+        return self.row_start.diff()
+
+    def dot(self, rows: Tensor, cols: Tensor) -> Tensor:
+        """`rows[row] . cols[col]` for each edge: [n_rows, d], [n_cols, d] -> [edges]."""
+        return _Dot.apply(self, _full(rows), _full(cols))
+
+    def sum(self, weight: Tensor, cols: Tensor) -> Tensor:
+        """Each row's sum of `weight * cols[col]`: [edges], [n_cols, d] -> [n_rows, d]."""
+        return _Sum.apply(self, False, _full(weight), _full(cols))
+
+    def sum_to_cols(self, weight: Tensor, rows: Tensor) -> Tensor:
+        """The transpose of `sum`: [edges], [n_rows, d] -> [n_cols, d]."""
+        return _Sum.apply(self, True, _full(weight), _full(rows))
+
+    def total(self, values: Tensor) -> Tensor:
+        """Each row's sum of per-edge `values`: [edges, ...] -> [n_rows, ...]."""
+        return _Total.apply(self, False, _full(values))
+
+    def at_rows(self, rows: Tensor) -> Tensor:
+        """`rows[row]`, for narrow tables: [n_rows, ...] -> [edges, ...]."""
+        return _Spread.apply(self, False, rows)
+
+    def at_cols(self, cols: Tensor) -> Tensor:
+        """`cols[col]`, for narrow tables: [n_cols, ...] -> [edges, ...]."""
+        return _Spread.apply(self, True, cols)
+
+    def mean_weights(self, weight: Tensor) -> Tensor:
+        """Non-negative per-edge `weight`, scaled to add up to one in each row that has any."""
+        total = self.total(weight)
+        return weight / take(torch.where(total > 0, total, 1), self.row)
+
+    def softmax(self, logits: Tensor) -> Tensor:
+        """A softmax over each row's edges. A row of nothing but -inf gives zeros."""
+        logits = _full(logits)
+        peak = logits.new_full((self.n_rows,), torch.finfo(logits.dtype).min)
+        peak.scatter_reduce_(0, self.row, logits.detach(), "amax")
+        return self.mean_weights((logits - take(peak, self.row)).exp())
+
+
+def _full(x: Tensor) -> Tensor:
+    """Sparse kernels run in float32 at least, whatever mixed precision hands them."""
+    return x.float() if x.dtype in (torch.float16, torch.bfloat16) else x
+
+
+class _Dot(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, edges: Edges, rows: Tensor, cols: Tensor) -> Tensor:
+        ctx.edges = edges
+        ctx.save_for_backward(rows, cols)
+        # Repeated edges can outnumber the cells of a tiny matrix, which the kernel refuses.
+        missing = -(-len(edges) // max(len(rows), 1)) - len(cols)
+        if missing > 0:
+            cols = F.pad(cols, (0, 0, 0, missing))
+        shape = (len(rows), len(cols))
+        pattern = torch.sparse_csr_tensor(
+            edges.row_start, edges.col, rows.new_zeros(len(edges)), shape, check_invariants=False
+        )
+        return torch.sparse.sampled_addmm(pattern, rows, cols.T, beta=0).values().clone()
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        rows, cols = ctx.saved_tensors
+        _, need_rows, need_cols = ctx.needs_input_grad
+        return (
+            None,
+            ctx.edges.sum(grad, cols) if need_rows else None,
+            ctx.edges.sum_to_cols(grad, rows) if need_cols else None,
+        )
+
+
+class _Sum(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, edges: Edges, transposed: bool, weight: Tensor, x: Tensor) -> Tensor:
+        ctx.edges, ctx.transposed = edges, transposed
+        ctx.save_for_backward(weight, x if weight.requires_grad else None)
+        index, start = edges.col, edges.row_start
+        if transposed:
+            index, start, weight = edges.row_by_col, edges.col_start, take(weight, edges.by_col)
+        # Detached, contiguous inputs select the kernel that prepares no backward pass of its own.
+        return F.embedding_bag(
+            index,
+            x.detach().contiguous(),
+            start,
+            mode="sum",
+            per_sample_weights=weight.detach().contiguous(),
+            include_last_offset=True,
+        )
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        weight, x = ctx.saved_tensors
+        grad_weight = grad_x = None
+        grad = grad.contiguous()
+        if ctx.needs_input_grad[2]:
+            grad_weight = ctx.edges.dot(*((x, grad) if ctx.transposed else (grad, x)))
+        if ctx.needs_input_grad[3]:
+            grad_x = _Sum.apply(ctx.edges, not ctx.transposed, weight, grad)
+        return None, None, grad_weight, grad_x
+
+
+class _Total(torch.autograd.Function):
+    """Sums per-edge values into their rows or columns. `_Spread` is its gradient."""
+
+    @staticmethod
+    def forward(ctx: Any, edges: Edges, transposed: bool, values: Tensor) -> Tensor:
+        ctx.edges, ctx.transposed = edges, transposed
+        end, size = (edges.col, edges.n_cols) if transposed else (edges.row, edges.n_rows)
+        if values.dim() != 2:
+            return values.new_zeros(size, *values.shape[1:]).index_add_(0, end, values)
+        index = edges.by_col if transposed else torch.arange(len(edges), device=end.device)
+        start = edges.col_start if transposed else edges.row_start
+        table = values.detach().contiguous()
+        return F.embedding_bag(index, table, start, mode="sum", include_last_offset=True)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        return None, None, _Spread.apply(ctx.edges, ctx.transposed, grad)
+
+
+class _Spread(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, edges: Edges, transposed: bool, x: Tensor) -> Tensor:
+        ctx.edges, ctx.transposed = edges, transposed
+        return x.contiguous().index_select(0, edges.col if transposed else edges.row)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        return None, None, _Total.apply(ctx.edges, ctx.transposed, _full(grad))

@@ -1,0 +1,60 @@
+"""Opening the records of format 1, which kept figures for each user in place of ranks."""
+
+import base64
+import csv
+import io
+import lzma
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lecf_bench.evaluation.groups import UserFigures
+from lecf_bench.support.stored import FORMAT, USERS
+
+_STEPS = 240
+"""Its published figures are multiples of 1/240. None of its metrics exceeds 1."""
+_MISSING = 255
+
+
+def record(content: Any) -> Any:
+    if content["format"] == 1:
+        content |= {"format": FORMAT, "split_digest": "", "graph_digest": ""}
+    return content
+
+
+def user_figures(path: Path, record: Mapping[str, Any]) -> UserFigures:
+    """From a published record, or from the `users.tsv` beside it."""
+    if "users" in record:
+        return unpack(record["users"], record["test"])
+    text = path.with_name(USERS).read_bytes().decode()
+    try:
+        head, *rows = csv.reader(io.StringIO(text), delimiter="\t")
+        table = np.array([row[1:] for row in rows], dtype=float)
+        return UserFigures.of(dict(zip(head[1:], table.T, strict=True)))
+    except (ValueError, KeyError, csv.Error) as error:
+        raise ValueError(f"{USERS} is damaged") from error
+
+
+def pack(figures: UserFigures) -> dict[str, Any]:
+    steps = np.stack(list(figures.columns.values()), 1) * _STEPS
+    table = np.column_stack([figures.group, np.nan_to_num(steps.round(), nan=_MISSING)])
+    packed = base64.b64encode(lzma.compress(table.astype(np.uint8).tobytes())).decode()
+    return {"bounds": figures.bounds, "columns": list(figures.columns), "xz": packed}
+
+
+def unpack(packed: Mapping[str, Any], means: Mapping[str, float]) -> UserFigures:
+    """Columns with a known mean are shifted to it, which undoes the rounding's bias."""
+    content = np.frombuffer(lzma.decompress(base64.b64decode(packed["xz"])), np.uint8)
+    group, *table = content.reshape(-1, 1 + len(packed["columns"])).T
+    columns = {}
+    for key, steps in zip(packed["columns"], table, strict=True):
+        values = np.where(steps == _MISSING, np.nan, steps / _STEPS)
+        columns[key] = values + (means[key] - values.mean() if key in means else 0)
+    return UserFigures(packed["bounds"], group, columns)
+
+
+def rounded(figures: UserFigures, means: Mapping[str, float]) -> UserFigures:
+    """Exact figures at the precision of published ones, so that equal runs test as equal."""
+    return unpack(pack(figures), means)

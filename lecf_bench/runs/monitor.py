@@ -1,0 +1,123 @@
+"""Following a training run: its history, its best weights, early stopping and saving."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import lightning as L
+from lightning.pytorch.callbacks import Checkpoint
+
+from lecf_bench.evaluation.settings import HEADLINE
+from lecf_bench.modeling.checkpoints import Checkpoints
+from lecf_bench.modeling.closed_form import ClosedForm
+from lecf_bench.support.files import write_columns
+from lecf_bench.support.stored import BEST, EPOCHS, LAST
+
+EpochRow = dict[str, float]
+"""`epoch` (from 1), `loss` and `seconds`; after a validation also `evaluation_seconds`,
+`valid/<metric>` and `valid/best_recall@20`."""
+
+OBJECTIVE = f"valid/best_{HEADLINE}"
+"""The key of an epoch's row that sweeps maximise."""
+
+SAVING_SHARE = 0.05
+"""Checkpoints are written after every epoch, or as often as keeps them to this share of time."""
+
+
+class Monitor(Checkpoint):
+    """Reads validation Recall@20 and nothing else. Without a `folder` it writes nothing."""
+
+    def __init__(
+        self,
+        patience: int,
+        checkpoints: Checkpoints,
+        folder: Path | None,
+        on_epoch: Callable[[EpochRow], None] | None,
+    ) -> None:
+        self.patience, self.checkpoints = patience, checkpoints
+        self.folder, self.on_epoch = folder, on_epoch
+        self.history: list[EpochRow] = []
+        self.best: dict[str, Any] = {}
+        """The content of best.ckpt."""
+        self._row: EpochRow = {}
+        self._best_saved = True
+        self._next_save = 0.0
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"history": self.history}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self.history = state_dict["history"]
+
+    @property
+    def out_of_patience(self) -> bool:
+        """Whether the latest epoch was validated, and long enough after the best one."""
+        row = self.history[-1] if self.history else {}
+        validated = f"valid/{HEADLINE}" in row
+        return validated and row["epoch"] - self.best["best_epoch"] >= self.patience
+
+    def on_train_start(self, trainer: L.Trainer, pl_module: Any) -> None:
+        closed_form = isinstance(pl_module, ClosedForm)
+        trainer.should_stop = self.out_of_patience or (closed_form and bool(self.history))
+
+    def on_train_epoch_start(self, trainer: L.Trainer, pl_module: Any) -> None:
+        self._row = {"epoch": trainer.current_epoch + 1}
+        self._started = time.perf_counter()
+
+    def _end_training_pass(self, model: Any) -> None:
+        if "loss" not in self._row:
+            self._row["loss"] = model.epoch_loss()
+            self._row["seconds"] = time.perf_counter() - self._started
+
+    def on_validation_start(self, trainer: L.Trainer, pl_module: Any) -> None:
+        self._end_training_pass(pl_module)
+        self._started = time.perf_counter()
+
+    def on_validation_end(self, trainer: L.Trainer, pl_module: Any) -> None:
+        metrics = pl_module.evaluation.metrics
+        self._row["evaluation_seconds"] = time.perf_counter() - self._started
+        self.consider(pl_module, metrics, int(self._row["epoch"]))
+        self._row.update({f"valid/{key}": value for key, value in metrics.items()})
+        self._row[OBJECTIVE] = self.best["valid"][HEADLINE]
+
+    def consider(self, model: Any, metrics: dict[str, float], epoch: int) -> None:
+        """Keep the model's weights if they are the best so far."""
+        if self.best and metrics[HEADLINE] <= self.best["valid"][HEADLINE]:
+            return
+        self.best = {
+            "state_dict": {k: v.to("cpu", copy=True) for k, v in model.state_dict().items()},
+            "hyper_parameters": dict(model.hparams),
+            "pytorch-lightning_version": L.__version__,
+            "best_epoch": epoch,
+            "valid": metrics,
+        }
+        self._best_saved = False
+
+    def on_train_epoch_end(self, trainer: L.Trainer, pl_module: Any) -> None:
+        self._end_training_pass(pl_module)
+        self.history.append(self._row)
+        trainer.should_stop |= self.out_of_patience
+        last = trainer.should_stop or self._row["epoch"] == trainer.max_epochs
+        if trainer.strategy.broadcast(last or time.monotonic() >= self._next_save):
+            started = time.monotonic()
+            self.save(trainer)
+            self._next_save = started + (time.monotonic() - started) / SAVING_SHARE
+        if self.on_epoch and trainer.is_global_zero:
+            self.on_epoch(self._row)
+
+    def save(self, trainer: L.Trainer) -> None:
+        """Write best.ckpt, then last.ckpt: a crash between the two loses no best weights."""
+        if self.folder is None:
+            return
+        self.save_best(trainer)
+        trainer.save_checkpoint(self.folder / LAST, weights_only=False)
+        if trainer.is_global_zero:
+            keys = dict.fromkeys(key for row in self.history for key in row)
+            columns = {key: [row.get(key) for row in self.history] for key in keys}
+            write_columns(self.folder / EPOCHS, columns)
+
+    def save_best(self, trainer: L.Trainer) -> None:
+        if self.folder and trainer.is_global_zero and not self._best_saved:
+            self.checkpoints.save_checkpoint(self.best, self.folder / BEST)
+            self._best_saved = True

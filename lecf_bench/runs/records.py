@@ -1,0 +1,104 @@
+"""A run's record, and the one place that reads it. Nothing here needs torch."""
+
+import base64
+import lzma
+import zipfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+from lecf_bench.evaluation.groups import UserFigures, user_columns
+from lecf_bench.evaluation.ranks import Ranks
+from lecf_bench.runs import migrations
+from lecf_bench.runs.config import RunConfig
+from lecf_bench.support.errors import InputError, require
+from lecf_bench.support.stored import RANKS, RESULT, read_stored
+
+
+class Started(TypedDict):
+    """What every record holds. docs/running.md explains each field."""
+
+    format: int
+    status: Literal["running", "finished", "diverged"]
+    model: str
+    label: str
+    data: str
+    seed: int
+    fingerprint: str
+    split_digest: str
+    graph_digest: str
+    command: str
+    config: dict[str, Any]
+    versions: dict[str, str]
+    hardware: dict[str, Any]
+
+
+class Trained(TypedDict, total=False):
+    valid: dict[str, float]
+    best_epoch: int
+    epochs: int
+    converged: bool
+    seconds_per_epoch: float
+    seconds_per_evaluation: float | None
+    seconds_to_best: float
+    seconds: float
+    peak_memory_mb: float | None
+
+
+class Record(Started, Trained, total=False):
+    error: str
+    test: dict[str, float]
+    test_users: int
+    test_all_users: dict[str, float]
+    all_test_users: int
+    ranks: str
+    """In a published record: `ranks.npz`, in base 64."""
+    users: dict[str, Any]
+    """In its place, for a run of format 1: rounded figures of each user."""
+
+
+_FINISHED = ("valid", "test", "test_users", "converged", "seconds_per_epoch")
+
+
+def read_record(path: Path) -> Record:
+    """The record in a JSON file or in a run's folder, in today's format."""
+    path = path / RESULT if path.is_dir() else path
+    record = migrations.record(read_stored(path))
+    for key in (*Started.__annotations__, *_FINISHED * (record.get("status") == "finished")):
+        require(key in record, f"{path} is not a run's record: it has no '{key}'.")
+    config = record["config"]  # settings that came later get their defaults
+    for key, default in asdict(RunConfig()).items():
+        if key in ("data", "eval"):
+            config[key] = default | config.get(key, {})
+        elif key != "model_name":
+            config.setdefault(key, default)
+    return record
+
+
+def read_users(path: Path, record: Record) -> UserFigures:
+    """Each user's test figures, for the `record` that is in the file `path`."""
+    ranks, means = path.with_name(RANKS), record["test"]
+    try:
+        if "ranks" in record or ("users" not in record and ranks.exists()):
+            content = base64.b64decode(record["ranks"]) if "ranks" in record else ranks.read_bytes()
+            figures = UserFigures.of(user_columns(Ranks.from_bytes(content), means))
+        else:
+            figures = migrations.user_figures(path, record)
+    except (OSError, EOFError, ValueError, KeyError, lzma.LZMAError, zipfile.BadZipFile) as error:
+        raise InputError(f"Cannot read the figures of users for {path}: {error}") from error
+    require(
+        len(figures.group) == record["test_users"]
+        and all(abs(v.mean() - means[k]) < 1e-6 for k, v in figures.columns.items() if k in means),
+        f"The figures of users do not add up to the record in {path}.",
+    )
+    return figures
+
+
+def with_users(path: Path, record: Record) -> Record:
+    """The record with its users' ranks inside, so that it needs no folder."""
+    figures, ranks = read_users(path, record), path.with_name(RANKS)
+    if "ranks" in record or "users" in record:
+        return record
+    if ranks.exists():
+        return {**record, "ranks": base64.b64encode(ranks.read_bytes()).decode()}
+    return {**record, "users": migrations.pack(figures)}

@@ -1,0 +1,1 @@
+"""Errors, files, seeds and the machine: what knows nothing of recommenders."""

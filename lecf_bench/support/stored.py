@@ -1,0 +1,33 @@
+"""The names and the format number of what users keep: runs, sweeps and published records."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from lecf_bench.support.errors import InputError, require
+
+FORMAT = 2
+
+CONFIG = "config.yaml"
+RESULT = "result.json"
+EPOCHS = "epochs.tsv"
+USERS = "users.tsv"
+RANKS = "ranks.npz"
+BEST = "best.ckpt"
+LAST = "last.ckpt"
+
+
+def check_format(content: Any, path: Path) -> None:
+    version = content.get("format") if isinstance(content, dict) else None
+    require(isinstance(version, int), f"{path} was not written by lecf-bench.")
+    require(version in (1, FORMAT), f"{path} has format {version}; upgrade lecf-bench to open it.")
+
+
+def read_stored(path: Path) -> Any:
+    """A JSON file of this format or an earlier one, as it was written."""
+    try:
+        content = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {error}") from error
+    check_format(content, path)
+    return content
