@@ -14,7 +14,7 @@ from lecf_bench.baselines.neighbours import sample_below
 from lecf_bench.data.training import TrainData
 from lecf_bench.modeling.batches import Batch
 from lecf_bench.modeling.recommender import Recommender
-from lecf_bench.modeling.settings import TrainedSettings, above_zero
+from lecf_bench.modeling.settings import TrainedSettings, depth, up_to
 from lecf_bench.ops import (
     Edges,
     Linear,
@@ -28,6 +28,8 @@ from lecf_bench.ops import (
 )
 
 _CELLS = 1 << 24  # of the item-item matrix that are held at once
+_MOST_SHARED = 1024
+"""A user passes at most this many items on as seeds, or the cost would be their square."""
 
 
 @dataclass
@@ -35,10 +37,10 @@ class CKANSettings(TrainedSettings):
     lr: float = 5e-3
     batch_size: int = 4096
     l2: float = 1e-5
-    layers: int = above_zero(1)
-    user_triples: int = above_zero(16)
+    layers: int = depth(1)
+    user_triples: int = up_to(1024, 16)
     """Triples that each hop samples for a user."""
-    item_triples: int = above_zero(64)
+    item_triples: int = up_to(1024, 64)
 
 
 def _seeds(data: TrainData) -> Iterator[tuple[int, csr_array]]:
@@ -49,9 +51,15 @@ def _seeds(data: TrainData) -> Iterator[tuple[int, csr_array]]:
     users, items = data.interactions.numpy().T
     history = csr_array((np.ones(len(users), bool), (users, items)), (data.n_users, data.n_items))
     yield 0, history
+    shared = history
+    if data.user_degree().max() > _MOST_SHARED:
+        shuffled = torch.randperm(len(users)).numpy()
+        shuffled = shuffled[users[shuffled].argsort(kind="stable")]
+        kept = shuffled[np.arange(len(users)) - history.indptr[users] < _MOST_SHARED]
+        shared = csr_array((np.ones(len(kept), bool), (users[kept], items[kept])), history.shape)
     by_item, step = history.T.tocsr(), max(1, _CELLS // data.n_items)
     for first in range(0, data.n_items, step):
-        block = by_item[first : first + step] @ history
+        block = by_item[first : first + step] @ shared
         own = np.arange(block.shape[0])
         itself = csr_array((np.ones(len(own), bool), (own, own + first)), block.shape)
         yield data.n_users + first, block + itself

@@ -11,7 +11,7 @@ from lecf_bench.baselines.relational import DroppingSettings, RelationalRecommen
 from lecf_bench.data.training import TrainData
 from lecf_bench.modeling.batches import Batch, Phase
 from lecf_bench.modeling.settings import above_zero, checked, fraction, non_negative
-from lecf_bench.ops import Edges, constant, inner, kept, take, unit_rows, xavier
+from lecf_bench.ops import Edges, RelationCells, constant, inner, kept, take, unit_rows, xavier
 from lecf_bench.ops.geometry import row_dot
 
 BALL = 0.996
@@ -123,13 +123,13 @@ class MobiusSum(nn.Module):
     def __init__(self, triples: Tensor, n_rows: int, n_cols: int, n_relations: int) -> None:
         super().__init__()
         self.edges = Edges(triples[:, 0], triples[:, 2], n_rows, n_cols)
+        self.cells = RelationCells(triples, n_cols, n_relations)
         self.relation = constant(triples[:, 1].contiguous())
 
     def forward(self, weight: Tensor, x: Tensor, relations: Tensor) -> Tensor:
-        edges, n = self.edges, len(relations)
+        edges, cells = self.edges, self.cells
         heads, size = x[: edges.n_rows], length(x)
-        cells = torch.stack([edges.row, edges.col]) * n + self.relation
-        hr, tr = take(inner(x, relations).flatten(), cells)
+        hr, tr = cells.dot(x, relations)
         time, scale = exp_factors(2 * size[: edges.n_rows], _RADIUS)
         of_h, of_t, of_r = _message(
             (take(time, edges.row), take(2 * scale, edges.row)),
@@ -137,8 +137,8 @@ class MobiusSum(nn.Module):
             (edges.dot(heads, x), hr, tr),
             weight[: len(edges)],
         )
-        per_relation = x.new_zeros(edges.n_rows * n).index_add_(0, cells[0], of_r).view(-1, n)
-        out = edges.sum(of_t, x) + inner(per_relation, relations.T)
+        of_cell = x.new_zeros(len(cells.edges)).index_add_(0, cells.place[0], of_r)
+        out = edges.sum(of_t, x) + cells.edges.sum(of_cell, relations)[: edges.n_rows]
         return out.addcmul_(edges.total(of_h)[:, None], heads)
 
 

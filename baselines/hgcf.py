@@ -14,6 +14,7 @@ from lecf_bench.modeling.settings import (
     TrainedSettings,
     above_zero,
     checked,
+    depth,
     fraction,
     non_negative,
 )
@@ -29,7 +30,7 @@ class HGCFSettings(TrainedSettings):
     """Includes the time coordinate."""
     l2: float = 1e-2
     """The optimiser's weight decay."""
-    layers: int = above_zero(3)
+    layers: int = depth(3)
     """Propagations."""
     margin: float = non_negative(0.5)
     momentum: float = fraction(0.95)

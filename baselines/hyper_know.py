@@ -11,7 +11,7 @@ from lecf_bench.data.training import TrainData
 from lecf_bench.modeling.batches import Batch
 from lecf_bench.modeling.recommender import Recommender
 from lecf_bench.modeling.settings import TrainedSettings, above_zero, checked, non_negative
-from lecf_bench.ops import Edges, Reach, constant, inner, losses, take
+from lecf_bench.ops import Edges, Reach, RelationCells, constant, losses, take
 from lecf_bench.ops.geometry import row_dot
 
 BALL = 0.99
@@ -50,10 +50,12 @@ class HyperKnow(Recommender):
             triples, data.n_items, data.n_entities, 1
         ).layers()
         self.edges = Edges(triples[:, 0], triples[:, 2], n_items, n_entities)
+        n_relations = max(2 * data.n_relations, 1)
+        self.cells = RelationCells(triples, n_entities, n_relations)
         self.relation = constant(triples[:, 1].contiguous())
         self.users, self.entities, self.relations = (
             nn.Parameter(torch.empty(n, s.dim).uniform_(-s.scale, s.scale))
-            for n in (data.n_users, n_entities, max(2 * data.n_relations, 1))
+            for n in (data.n_users, n_entities, n_relations)
         )
         self.beta = nn.Parameter(torch.full((n_items,), s.initial_weight).logit())
         self._project()
@@ -83,8 +85,7 @@ class HyperKnow(Recommender):
     def knowledge_distances(self, entities: Tensor, relations: Tensor) -> Tensor:
         """D(i, n_i) of every item, and 0 for one without triples."""
         edges, items, squares = self.edges, entities[: self.n_items], _squares(entities)
-        cells = torch.stack([edges.row, edges.col]) * len(relations) + self.relation
-        ir, tr = take(inner(entities, relations).flatten(), cells)
+        ir, tr = self.cells.dot(entities, relations)
         ii, tt = take(squares, edges.row), take(squares, edges.col)
         rr, it = take(_squares(relations), self.relation), edges.dot(items, entities)
 

@@ -13,7 +13,7 @@ from lecf_bench.data.training import TrainData
 from lecf_bench.evaluation.ranking import Scorer
 from lecf_bench.modeling.batches import Batch
 from lecf_bench.modeling.recommender import Recommender
-from lecf_bench.modeling.settings import TrainedSettings, above_zero
+from lecf_bench.modeling.settings import TrainedSettings, depth, up_to
 from lecf_bench.ops import Linear, constant, inner, losses, take, xavier
 from lecf_bench.support.errors import require
 
@@ -24,8 +24,8 @@ _MOST_LEAVES = 1 << 26
 class KGCNSettings(TrainedSettings):
     lr: float = 5e-3
     l2: float = 2e-5
-    layers: int = above_zero(1)
-    neighbours: int = above_zero(8)
+    layers: int = depth(1)
+    neighbours: int = up_to(1024, 8)
     damped: bool = True
     """Divide attention logits by `dim` and the neighbours' sum by their number, as the authors'
     code does."""

@@ -9,15 +9,24 @@ from torch import Tensor
 from lecf_bench.baselines.relational import DroppingSettings, RelationalRecommender
 from lecf_bench.data.training import TrainData
 from lecf_bench.modeling.batches import Batch
-from lecf_bench.modeling.settings import above_zero, non_negative
-from lecf_bench.ops import Edges, RelationPairs, inner, losses, take, unit_rows, xavier
+from lecf_bench.modeling.settings import non_negative, up_to
+from lecf_bench.ops import (
+    Edges,
+    RelationPairs,
+    distance_correlation,
+    inner,
+    losses,
+    take,
+    unit_rows,
+    xavier,
+)
 
 
 @dataclass
 class KGINSettings(DroppingSettings):
     lr: float = 1e-2
     l2: float = 1e-3
-    intents: int = above_zero(4)
+    intents: int = up_to(256, 4)
     independence: float = non_negative(1e-4)
     """The weight of the intents' distance correlation."""
 
@@ -62,16 +71,6 @@ class KGIN(RelationalRecommender):
         penalty = s.l2 * losses.half_squares(users, items) / len(users)
         dependence = s.independence * distance_correlation(self.intent_relations)
         return losses.bpr(positive, negative) + penalty + dependence
-
-
-def distance_correlation(rows: Tensor) -> Tensor:
-    """The sum, over pairs of rows, of the distance correlation of their entries."""
-    gaps = ((rows[:, :, None] - rows[:, None]).square() + 1e-8).sqrt()
-    gaps = gaps - gaps.mean(1, keepdim=True)
-    gaps = (gaps - gaps.mean(2, keepdim=True)).flatten(1)
-    covariance = ((gaps[:, None] * gaps).mean(2).relu() + 1e-8).sqrt()
-    variance = covariance.diagonal()
-    return (covariance / (variance[:, None] * variance + 1e-8).sqrt()).triu(1).sum()
 
 
 class RelationalSum(RelationPairs):

@@ -10,7 +10,7 @@ from torch_geometric.nn.conv.gcn_conv import gcn_norm
 from lecf_bench.baselines.bpr import BPR, EmbeddingSettings
 from lecf_bench.data.training import TrainData
 from lecf_bench.modeling.batches import Batch
-from lecf_bench.modeling.settings import above_zero
+from lecf_bench.modeling.settings import depth
 from lecf_bench.ops import Edges, constant, take
 
 
@@ -18,7 +18,7 @@ from lecf_bench.ops import Edges, constant, take
 class LightGCNSettings(EmbeddingSettings):
     lr: float = 5e-3
     batch_size: int = 4096
-    layers: int = above_zero(3)
+    layers: int = depth(3)
     l2: float = 1e-4
 
 

@@ -15,7 +15,7 @@ from lecf_bench.baselines.neighbours import sample_neighbours
 from lecf_bench.data.training import TrainData
 from lecf_bench.modeling.batches import Batch
 from lecf_bench.modeling.recommender import Recommender
-from lecf_bench.modeling.settings import TrainedSettings, above_zero
+from lecf_bench.modeling.settings import TrainedSettings, above_zero, depth, up_to
 from lecf_bench.ops import (
     Edges,
     Reach,
@@ -38,8 +38,8 @@ class LKGRSettings(TrainedSettings):
     lr: float = 3e-3
     batch_size: int = 4096
     l2: float = 5e-7
-    layers: int = above_zero(1)
-    neighbours: int = above_zero(8)
+    layers: int = depth(1)
+    neighbours: int = up_to(1024, 8)
     """Sampled once for each node and each kind of neighbour."""
     curvature: float = above_zero(1.0)
     """The initial c."""

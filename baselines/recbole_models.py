@@ -6,7 +6,7 @@ apply.
 
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass, field, make_dataclass
 from functools import cache, partial
@@ -83,6 +83,14 @@ class _Dok(scipy.sparse.dok_matrix):
         self[list(rows), list(cols)] = list(entries.values())
 
 
+def _mapped(function: Callable[[Tensor], Tensor], value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(_mapped(function, part) for part in value)
+    if isinstance(value, dict):
+        value.update({key: _mapped(function, part) for key, part in value.items()})
+    return function(value) if isinstance(value, Tensor) else value
+
+
 class Wrapped(Recommender):
     """Builds a RecBole model as `self.model`, and scores with it."""
 
@@ -107,12 +115,20 @@ class Wrapped(Recommender):
             self._calling_recbole(),
         ):
             self.model = self.wrapped(config, RecBoleDataset(data))
-        # RecBole keeps graphs in plain attributes. As buffers, they follow the model's device.
+
+    def _apply(self, fn: Any, recurse: bool = True) -> Any:
+        """RecBole keeps tensors in plain attributes, lists and dicts. They move with the rest."""
+
+        def move(tensor: Tensor) -> Tensor:
+            return tensor if isinstance(tensor, torch.nn.Parameter) else fn(tensor)
+
         for part in self.model.modules():
             for key, value in [*vars(part).items()]:
-                if isinstance(value, Tensor):
-                    delattr(part, key)
-                    part.register_buffer(key, value, persistent=False)
+                if key == "device":
+                    part.device = self.device
+                elif not key.startswith("_"):  # torch's own, and what SGL hands to SciPy
+                    vars(part)[key] = _mapped(move, value)
+        return super()._apply(fn, recurse)
 
     @contextmanager
     def _calling_recbole(self) -> Iterator[None]:
@@ -137,8 +153,6 @@ class Wrapped(Recommender):
         for part in self.model.modules():
             for key in {"restore_user_e", "restore_item_e"} & {*vars(part)}:
                 setattr(part, key, None)  # vectors cached from earlier weights
-            if "device" in vars(part):
-                part.device = self.device
 
     def get_extra_state(self) -> Tensor:
         """The variational models anneal their loss by this count of steps."""

@@ -7,14 +7,14 @@ from torch import Tensor, nn
 
 from lecf_bench.data.training import TrainData
 from lecf_bench.modeling.recommender import Recommender
-from lecf_bench.modeling.settings import TrainedSettings, above_zero, fraction
+from lecf_bench.modeling.settings import TrainedSettings, depth, fraction
 from lecf_bench.ops import Edges, Reach, kept, xavier
 
 
 @dataclass
 class DroppingSettings(TrainedSettings):
     batch_size: int = 8192
-    layers: int = above_zero(3)
+    layers: int = depth(3)
     dropout: float = fraction(0.1)
     """The share of each layer's output coordinates that a step drops."""
     edge_dropout: float = fraction(0.5)

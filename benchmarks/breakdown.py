@@ -39,7 +39,7 @@ def main() -> None:
         model, data = load_run(folder)
         split = data.valid
         with model.evaluating():
-            ranked, _ = split.ranker(model.scorer(), 20, model.device)
+            ranked = split.ranker(model.scorer(), 20, model.device)
         users, items = np.divmod(split.keys.numpy(), data.dataset.n_items)
         share = 100 / np.bincount(users)[users] / len(split.users)
         found = torch.isin(split.keys, split.users[:, None] * data.dataset.n_items + ranked)

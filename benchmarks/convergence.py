@@ -1,14 +1,12 @@
 """Did early stopping end a run too soon? Train a copy on with more patience, on validation only."""
 
 import argparse
-import shutil
-import tempfile
 from pathlib import Path
 
 from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.modeling.closed_form import ClosedForm
 from lecf_bench.modeling.registry import model_class
-from lecf_bench.runs.experiment import read_config
+from lecf_bench.runs.loading import read_config
 from lecf_bench.runs.records import read_record
 from lecf_bench.runs.training import Training
 
@@ -25,8 +23,9 @@ def main() -> None:
             continue
         patience = options.factor * before["config"]["patience"]
         config = read_config(folder, {"patience": patience, "trainer.enable_progress_bar": False})
-        with tempfile.TemporaryDirectory() as scratch:
-            after = Training(config).run(shutil.copytree(folder, Path(scratch, "run")))
+        training = Training(config)
+        training.restore(folder)
+        after = training.run()
         print(
             *(before[key] for key in ("data", "label", "seed")),
             *(record["best_epoch"] for record in (before, after)),

@@ -18,7 +18,7 @@ _HOMES = {
     "TrainedSettings": "modeling.settings",
     "build_model": "runs.training",
     "fit": "runs.experiment",
-    "load_run": "runs.experiment",
+    "load_run": "runs.loading",
     "recommend": "runs.recommendations",
     "resolve": "runs.config",
     "resume": "runs.experiment",

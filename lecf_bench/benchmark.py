@@ -7,13 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from lecf_bench.data.load import load_dataset
-from lecf_bench.evaluation.settings import HEADLINE
-from lecf_bench.modeling.registry import MODELS, model_class
-from lecf_bench.runs import experiment, records
-from lecf_bench.runs.config import RunConfig, read_yaml, require_one_device, resolve
-from lecf_bench.runs.identity import HARDWARE, changes, identity
+from lecf_bench.modeling.registry import MODELS, code_of, model_class
+from lecf_bench.runs import cluster, experiment, folders
+from lecf_bench.runs.config import (
+    HARDWARE,
+    RunConfig,
+    given_layers,
+    read_yaml,
+    require_one_device,
+    resolve,
+)
+from lecf_bench.runs.identity import changes, identity
+from lecf_bench.runs.loading import read_config
+from lecf_bench.runs.records import Record, read_record
 from lecf_bench.support.dotted import flatten
 from lecf_bench.support.errors import DivergedError, require, unknown
+from lecf_bench.support.signals import check_ctrl_c, remembering_ctrl_c
 from lecf_bench.support.stored import CONFIG, RESULT
 from lecf_bench.support.workers import claim, folder_name, reason, say
 
@@ -25,10 +34,12 @@ class Job:
     folder: Path
     status: str
     """`finished`, `failed`, or `busy` while another worker has it."""
-    record: records.Record | None = None
+    record: Record | None = None
     error: str = ""
 
 
+@remembering_ctrl_c()
+@cluster.requeueing()
 def benchmark(
     data: str | None = None,
     models: Sequence[str] | None = None,
@@ -37,19 +48,20 @@ def benchmark(
     out: str | Path = "runs",
     files: Sequence[str | Path] = (),
     overrides: Mapping[str, Any] | None = None,
+    force: bool = False,
 ) -> list[Job]:
     """Start, resume or skip each run. Other workers may share `out` at the same time.
 
-    A `model.*` setting applies to those of the `models` that have it.
+    A `model.*` setting applies to those of the `models` that have it. A folder that holds a run of
+    other settings, data or code is a failure, or under `force` is trained anew.
     """
     seeds = list(range(seeds) if isinstance(seeds, int) else seeds)
     require(bool(seeds), "--seeds must be above 0.")
-    given: dict[str, Any] = {}
-    for layer in (*map(read_yaml, files), overrides or {}):
-        given.update(flatten(layer))
+    layers = given_layers(files, overrides)
+    given = {key: value for layer in layers for key, value in layer.items()}
     require("seed" not in given, "A benchmark sets each run's seed; --seeds gives their number.")
-    named = given.pop("model.name", None)
-    configs = _configs(list(models or ([named] if named else MODELS)), data, given)
+    named = given.get("model.name")
+    configs = _configs(list(models or ([named] if named else MODELS)), data, layers)
     dataset = load_dataset(configs[0].data)
 
     jobs = []
@@ -58,43 +70,52 @@ def benchmark(
             name = config.label or config.model_name
             folder = Path(out, folder_name(dataset.name), folder_name(name), f"seed{seed}")
             try:
-                record = _run(replace(config, seed=seed), folder, dataset.fingerprint)
+                record = _run(replace(config, seed=seed), folder, dataset.fingerprint, force)
             except Exception as error:
                 job = Job(name, seed, folder, "failed", error=reason(error))
                 say(f"{folder}: failed. {job.error}")
             else:
                 job = Job(name, seed, folder, "finished" if record else "busy", record)
             jobs.append(job)
+            check_ctrl_c()
     return jobs
 
 
-def _configs(models: list[str], data: str | None, given: dict[str, Any]) -> list[RunConfig]:
+def _configs(models: list[str], data: str | None, layers: list[dict]) -> list[RunConfig]:
     """Every model's settings, checked before anything trains."""
     own = {m: {f"model.{f.name}" for f in fields(model_class(m).Settings)} for m in models}
     known = set().union(*own.values())
-    for key in given:
-        if key.startswith("model.") and key not in known:
+    for key in (key for layer in layers for key in layer):
+        if key.startswith("model.") and key not in {*known, "model.name"}:
             raise unknown("setting", key, sorted(known))
     configs = [
-        resolve(m, data, overrides={k: v for k, v in given.items() if k not in known - own[m]})
+        resolve(m, data, [{k: v for k, v in x.items() if k not in known - own[m]} for x in layers])
         for m in own
     ]
-    require(len(configs) == 1 or not given.get("label"), "A label names one model; give --models.")
+    require(len(configs) == 1 or not configs[0].label, "A label names one model; give --models.")
     require_one_device(configs[0])
     return configs
 
 
-def _run(config: RunConfig, folder: Path, fingerprint: str) -> records.Record | None:
+def _run(config: RunConfig, folder: Path, fingerprint: str, force: bool) -> Record | None:
     """The finished run's record, or None if another process is training it."""
+    if folders.is_finished(folder) and not _changes(config, folder, fingerprint):
+        return read_record(folder)  # without a lock, so the folder may be read-only
     with claim(folder / ".claim") as mine:
         if not mine or _training(folder):
             return None
+        if changed := (folder / CONFIG).exists() and _changes(config, folder, fingerprint):
+            remedy = "Move it or change --out; --force replaces it."
+            require(force, f"{folder} holds another run: {changed}. {remedy}")
+            folders.clear(folder)
         if not (folder / CONFIG).exists():
             say(f"{folder}: starting")
             outcome = experiment.fit(config, folder)
-        elif record := _earlier_result(config, folder, fingerprint):
-            return record
         else:
+            if (folder / RESULT).exists() and "error" in (record := read_record(folder)):
+                raise DivergedError(f"It diverged earlier: {record['error']}")
+            if folders.is_finished(folder):  # by another worker, a moment ago
+                return read_record(folder)
             say(f"{folder}: resuming")
             settings = flatten(config.to_dict())
             here = [key for key in HARDWARE if key in settings and key.startswith("trainer.")]
@@ -102,7 +123,8 @@ def _run(config: RunConfig, folder: Path, fingerprint: str) -> records.Record | 
             outcome = experiment.resume(folder, {key: settings[key] for key in here} | moved)
     gc.collect()  # a Trainer and its model refer to each other
     assert outcome is not None
-    say(f"{folder}: valid {HEADLINE} {outcome.record['valid'][HEADLINE]:.2%}")
+    select = config.eval.select
+    say(f"{folder}: valid {select} {outcome.record['valid'][select]:.2%}")
     return outcome.record
 
 
@@ -113,20 +135,18 @@ def _training(folder: Path) -> bool:
 
 
 def _moved(folder: Path) -> bool:
-    path = Path(experiment.read_config(folder).data.name)
+    path = Path(read_config(folder).data.name)
     return path.is_absolute() and not path.exists()
 
 
-def _earlier_result(config: RunConfig, folder: Path, fingerprint: str) -> records.Record | None:
-    """The record in `folder` if it has finished. A run of anything else is an error."""
-    record: Any = records.read_record(folder) if (folder / RESULT).exists() else {}
-    stored = experiment.read_config(folder)
-    changed = changes(
-        identity(stored.to_dict())
-        | {"seed": stored.seed, "fingerprint": record.get("fingerprint", fingerprint)},
-        identity(config.to_dict()) | {"seed": config.seed, "fingerprint": fingerprint},
+def _changes(config: RunConfig, folder: Path, fingerprint: str) -> str:
+    """In words, how the run in `folder` differs from the one that is wanted."""
+    if (name := flatten(read_yaml(folder / CONFIG)).get("model.name")) != config.model_name:
+        return changes({"the model": name}, {"the model": config.model_name})
+    stored = read_config(folder)
+    wanted = {"fingerprint": fingerprint, "code": code_of(config.model_name)}
+    record: Any = read_record(folder) if (folder / RESULT).exists() else wanted
+    return changes(
+        identity(stored.to_dict()) | {"seed": stored.seed} | {key: record[key] for key in wanted},
+        identity(config.to_dict()) | {"seed": config.seed} | wanted,
     )
-    require(not changed, f"{folder} holds another run: {changed}. Move it, or change --out.")
-    if record.get("status") == "diverged":
-        raise DivergedError(f"It diverged earlier: {record['error']}")
-    return record if record.get("status") == "finished" else None

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from itertools import pairwise
 
+from lecf_bench.commands.output import reliable_stdout
 from lecf_bench.support.dotted import parse_overrides
 from lecf_bench.support.errors import DivergedError, InputError
+from lecf_bench.support.signals import remembering_ctrl_c
 
 COMMANDS = {
     "fit": "train a model, then test its best checkpoint",
@@ -64,8 +66,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit with 0 on success, 2 on bad input, 130 on Ctrl-C and 1 on any other failure."""
     try:
-        args = parse(sys.argv[1:] if argv is None else argv)
-        return args.run(args) or 0
+        with reliable_stdout(), remembering_ctrl_c():
+            args = parse(sys.argv[1:] if argv is None else argv)
+            return args.run(args) or 0
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

@@ -6,8 +6,18 @@ import torch
 from lecf_bench import KGDataModule, resolve
 from lecf_bench.data.dataset import Dataset
 from lecf_bench.modeling.batches import Batches
-from lecf_bench.modeling.registry import model_class
+from lecf_bench.modeling.registry import MODELS, model_class
 from lecf_bench.runs.training import Training
+
+FULL_RECIPE = {"loss": "softmax", "walk_share": 0.5, "hide_edges": True, "lr_decay": 0.9}
+RECIPES = [(name, {}) for name in MODELS] + [("lecf-plus", FULL_RECIPE), ("lightgcn", FULL_RECIPE)]
+FOR_SMALL_DATA = {
+    "AsymKNN": {"k": 5},
+    "DGCF": {"batch_size": 64},
+    "ItemKNN": {"k": 5},
+    "RippleNet": {"embedding_size": 8},
+    "SLIMElastic": {"alpha": 0.01},
+}
 
 
 def rows(values, width):

@@ -6,18 +6,26 @@ from functools import cache
 import numpy as np
 import pytest
 import torch
-from support import all_scores, batches, config_of, data_of, make, random_data, rows, trained
+from support import (
+    RECIPES,
+    all_scores,
+    batches,
+    config_of,
+    data_of,
+    make,
+    random_data,
+    rows,
+    trained,
+)
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from lecf_bench import ClosedForm, InputError, KGDataModule, fit, load_run, resume
+from lecf_bench import ClosedForm, InputError, KGDataModule, fit, load_run, recommend, resume
 from lecf_bench.modeling.histories import Histories
 from lecf_bench.modeling.registry import MODELS, model_class
 from lecf_bench.runs.training import Training
 
 every_model = pytest.mark.parametrize("name", MODELS)
 trained_models = pytest.mark.parametrize("name", [n for n, m in MODELS.items() if m.trained])
-FULL_RECIPE = {"loss": "softmax", "walk_share": 0.5, "hide_edges": True, "lr_decay": 0.9}
-RECIPES = [(name, {}) for name in MODELS] + [("lecf-plus", FULL_RECIPE), ("lightgcn", FULL_RECIPE)]
 every_recipe = pytest.mark.parametrize(("name", "recipe"), RECIPES)
 trained_recipes = pytest.mark.parametrize(
     ("name", "recipe"), [pair for pair in RECIPES if MODELS[pair[0]].trained]
@@ -72,6 +80,9 @@ def test_checkpoint_reloads_and_resumes(name, recipe, tmp_path):
     settings = SMALL | {"model": recipe}
     straight = fit(config_of(name, 4, **settings), tmp_path / "straight")
     model, data = load_run(straight.folder)
+    assert not model.training
+    with torch.no_grad():
+        assert torch.equal(model.scorer()(torch.arange(model.n_users)), all_scores(model))
     assert model.evaluate(data.test).metrics == straight.record["test"]
     assert model.evaluate(data.valid).metrics == straight.record["valid"]
 
@@ -164,20 +175,50 @@ def test_a_step_never_waits_for_the_device(name, recipe):
     assert not found.seen
 
 
-@trained_models
-def test_trains_under_mixed_precision(name):
-    model = trained(name, random_data(), 1, trainer__precision="bf16-mixed").model
+class HalfPrecision(TorchDispatchMode):
+    """Notes whether any operation gives bfloat16."""
+
+    seen = False
+
+    def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+        result = func(*args, **(kwargs or {}))
+        self.seen |= getattr(result, "dtype", None) == torch.bfloat16
+        return result
+
+
+@trained_recipes
+def test_mixed_precision_spares_scores_and_every_pass_of_a_hyperbolic_model(name, recipe):
+    with HalfPrecision() as half:
+        model = trained(name, random_data(), 1, model=recipe, trainer__precision="bf16-mixed").model
     assert all_scores(model).dtype == torch.float32
+    assert not (model.full_precision and half.seen)
+    assert half.seen or name != "kgcn"  # the watch itself works
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+class LargestTensor(TorchDispatchMode):
+    size = 0
+
+    def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+        result = func(*args, **(kwargs or {}))
+        if torch.is_tensor(result) and result.layout == torch.strided:
+            self.size = max(self.size, result.untyped_storage().nbytes())
+        return result
+
+
+@trained_models
+def test_memory_follows_the_edges_however_many_relations_there_are(name):
+    data = random_data(entities=2000, items=500, relations=2000, triples=4000)
+    model = make(name, data, dim=4)
+    with LargestTensor() as largest:
+        with torch.no_grad():
+            model.refresh()
+        model.loss(batches(model, data)[0]).backward()
+    assert largest.size < 20 * 2**20  # entities x relations would be 32 MB
+
+
 @every_model
-def test_gpu_trains_and_ranks_like_the_cpu(name, demo):
-    training = trained(name, demo, 2, trainer__accelerator="gpu")
-    model = training.model
-    assert model.device.type == "cuda"
-    on_gpu, recall = all_scores(model).cpu(), model.evaluate(demo.valid).metrics["recall@20"]
-    model.cpu()
-    close = torch.isclose(all_scores(model), on_gpu, rtol=1e-3, atol=1e-4)
-    assert close.float().mean() > 0.98  # rounding may change a choice of neighbours
-    assert model.evaluate(demo.valid).metrics["recall@20"] == pytest.approx(recall, abs=0.01)
+def test_a_user_without_history_gets_the_popular_items(name):
+    train = [(0, 5), (1, 5), (2, 5), (0, 3), (1, 3), (2, 4)]
+    data = data_of((4, 6, 7, 1), train, [(0, 0)], [(1, 0), (3, 1)], [(0, 0, 6), (5, 0, 6)])
+    rows = [row[2:] for row in recommend(make(name, data), data, 4) if row[0] == "u3"]
+    assert rows == [("i5", 3), ("i3", 2), ("i4", 1), ("i0", 0)]

@@ -1,13 +1,16 @@
 """A run outlives a kill, Ctrl-C and a full disk; a damaged checkpoint is named."""
 
 import errno
+import gc
 import itertools
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from support import config_of
@@ -86,3 +89,80 @@ def test_a_bad_checkpoint_is_named_and_nothing_changes(damage, file, whole, tmp_
     assert ("other data" if damage == "other data" else "truncated") in message
     assert read_record(folder) == read_record(whole)
     assert main(["test", str(folder)]) == (2 if file == "best.ckpt" else 0)
+
+
+def contents(folder):
+    return {p.name: p.read_bytes() for p in folder.iterdir() if p.is_file() and p.name[0] != "."}
+
+
+@pytest.mark.parametrize("limit", ["trainer.max_epochs=3", "trainer.max_steps=3"])
+def test_a_run_cannot_be_resumed_to_a_shorter_length(limit, whole, tmp_path, cli):
+    folder = shutil.copytree(whole, tmp_path / "run")
+    assert "already trained for" in cli("fit", "--resume", folder, limit, status=2).err
+    assert contents(folder) == contents(whole)
+
+
+@pytest.mark.parametrize("call", ["fsync", "replace"])
+def test_a_finished_run_outlives_a_failure_while_it_trains_on(call, tmp_path, monkeypatch):
+    monkeypatch.setattr(monitor, "SAVING_SHARE", 1e9)
+    settings = {"model__lr": 0.01, "trainer__check_val_every_n_epoch": 1}
+    short = fit(config_of("bpr", 2, **settings), tmp_path / "short").folder
+    expected = fit(config_of("bpr", 3, **settings), tmp_path / "long").record["test"]
+    owner = os if call == "fsync" else Path
+    works = getattr(owner, call)
+    for failing in itertools.count():
+        folder, calls = shutil.copytree(short, tmp_path / str(failing)), itertools.count()
+
+        def fails(*args, failing=failing, calls=calls):
+            if next(calls) >= failing:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return works(*args)
+
+        monkeypatch.setattr(owner, call, fails)
+        try:
+            resume(folder, {"trainer.max_epochs": 3})
+            break
+        except OSError as error:
+            assert call == "replace" or str(folder) in str(error)
+            monkeypatch.setattr(owner, call, works)
+        assert read_record(folder) == read_record(short)
+        assert call == "replace" or contents(folder) == contents(short)
+        assert resume(folder, {"trainer.max_epochs": 3}).record["test"] == expected
+        assert contents(folder).keys() == contents(short).keys()
+        assert not (folder / "continued").exists()
+    assert failing > 6
+
+
+@pytest.mark.parametrize("fault", ["return torch.nan * self.users.sum()", "raise OSError('gone')"])
+def test_any_error_leaves_the_best_weights_and_test_says_so(fault, plug_in, cli, monkeypatch):
+    monkeypatch.setattr(monitor, "SAVING_SHARE", 1e-9)
+    plug_in(f"""
+    def loss(self, batch, usual=loss):
+        if self.current_epoch == 15:
+            {fault}
+        return usual(self, batch)
+    """)
+    settings = ["--model", "mine:Model", "model.lr=0.02", "trainer.check_val_every_n_epoch=1"]
+    cli("fit", *settings, "--out", "broken", status=1)
+    cli("fit", *settings, "--out", "whole", "trainer.max_epochs=15")
+    printed, record = cli("test", "broken", "--json"), read_record(Path("whole"))
+    assert json.loads(printed.out)["test"] == record["test"]
+    assert f"best weights so far, of epoch {record['best_epoch']}" in printed.err
+    assert record["best_epoch"] > 5
+    assert len(Path("broken/epochs.tsv").read_text().splitlines()) == 16
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize(
+    "command", [["benchmark", "--models", "pop"], ["sweep", "configs/sweeps/ease.yaml"]]
+)
+def test_ctrl_c_within_a_finaliser_still_stops_the_command(command, cli, monkeypatch):
+    class Garbage:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    collections = []
+    monkeypatch.setattr(gc, "collect", lambda: collections.append(bool(Garbage())))
+    cli(*command, "--data", "demo", status=130)
+    assert len(collections) == 1

@@ -17,7 +17,7 @@ CPU = torch.device("cpu")
 
 
 def evaluate(split, scores):
-    lists, _ = split.ranker(lambda users: torch.as_tensor(scores)[users], split.depth, CPU)
+    lists = split.ranker(lambda users: torch.as_tensor(scores)[users], split.depth, CPU)
     return split.measure(lists)
 
 
@@ -35,7 +35,7 @@ def worked():
 
 
 SCORES = [[9.0, 8, -3, -1, -2], [0.0, 0, 0, 0, 0], [1.0, 2, 3, 4, 5]]
-# Rankings at test: user 0 gets 3, 4, 2; user 1 gets 1, 2, 3, 4; user 2 gets 4, 3, 2, 1, 0.
+# Rankings at test: user 0 gets 3, 4, 2; user 1 gets 1, 2, 3, 4; user 2 gets popularity's.
 
 
 def test_worked_example(worked):
@@ -56,10 +56,10 @@ def test_worked_example(worked):
         "coverage@20": 4 / 5,
     }
     assert result.metrics == pytest.approx(expected)
-    assert result.ranks.rank.tolist() == [3, 2, 1, 2, 3, 5]
+    assert result.ranks.rank.tolist() == [3, 2, 1, 2, 3, 1]
     columns = user_columns(result.ranks, [])
-    assert result.metrics_all_users["recall@2"] == pytest.approx((1 / 2 + 2 / 3 + 0) / 3)
-    assert result.metrics_all_users["mrr@20"] == pytest.approx((1 / 2 + 1 + 1 / 5) / 3)
+    assert result.metrics_all_users["recall@2"] == pytest.approx((1 / 2 + 2 / 3 + 1) / 3)
+    assert result.metrics_all_users["mrr@20"] == pytest.approx((1 / 2 + 1 + 1) / 3)
     np.testing.assert_equal(columns["head_recall@20"], [np.nan, np.nan, 1])
     np.testing.assert_equal(columns["tail_recall@20"], [1, 1, np.nan])
 
@@ -87,8 +87,10 @@ def test_top_k_equals_a_stable_sort(levels, items, k):
     scores[torch.rand(scores.shape) < 0.3] = -torch.inf
     scores[0, 3:] = -torch.inf
     scores[1, -1] = 1
-    values, columns = scores.sort(descending=True, stable=True)
-    torch.testing.assert_close(top_k(scores, k), (columns[:, :k], values[:, :k]))
+    order = torch.randperm(items)
+    values, places = scores[:, order].sort(descending=True, stable=True)
+    found = top_k(scores, k, order, order.argsort())
+    torch.testing.assert_close(found, (order[places[:, :k]], values[:, :k]))
 
 
 @pytest.mark.parametrize("memory_mb", [1e-9, 1e-3, 32])
@@ -102,7 +104,8 @@ def test_equals_scikit_learn(seed, memory_mb):
     truth, candidate = np.zeros((40, 60)), np.ones((40, 60), bool)
     truth[*dataset.test.T] = 1
     candidate[*dataset.train.T] = candidate[*dataset.valid.T] = False
-    untied = scores - np.arange(60) / 100
+    popularity = np.bincount(dataset.train[:, 1], minlength=60)
+    untied = scores + popularity / 100 - np.arange(60) / 10_000
     users = np.intersect1d(dataset.test[:, 0], dataset.train[:, 0])
     lists = [(truth[u, candidate[u]], untied[u, candidate[u]]) for u in users]
     for k in (5, 20, 100):

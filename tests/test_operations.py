@@ -4,7 +4,7 @@ import geoopt
 import pytest
 import torch
 
-from lecf_bench.ops import dense, geometry
+from lecf_bench.ops import dense, distance_correlation, geometry
 from lecf_bench.ops.dense import inner
 from lecf_bench.ops.keys import unique_rows
 from lecf_bench.ops.optim import ChartAdam, RiemannianSGD
@@ -117,3 +117,18 @@ def test_inner_outlives_a_change_to_the_private_operator(changed, monkeypatch):
     monkeypatch.setattr(dense, "_onednn_works", dense._onednn_works.__wrapped__)
     a = torch.randn(300, 64)
     assert torch.equal(inner(a, a), a @ a.T)
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 8, 37])
+def test_distance_correlation_equals_its_definition(n):
+    def plain(rows):
+        gaps = (rows[:, :, None] - rows[:, None]).abs() + 1e-4 * torch.eye(n).double()
+        gaps = gaps - gaps.mean(1, keepdim=True)
+        gaps = (gaps - gaps.mean(2, keepdim=True)).flatten(1)
+        covariance = (gaps @ gaps.T / n**2 + 1e-8).sqrt()
+        return (
+            (covariance / (covariance.diag().outer(covariance.diag()) + 1e-8).sqrt()).triu(1).sum()
+        )
+
+    torch.manual_seed(n)
+    assert_same_function(distance_correlation, plain, torch.randn(4, n).double())

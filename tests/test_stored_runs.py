@@ -1,12 +1,13 @@
 """Run folders as each format's first release wrote them. Never write those in `stored/` again."""
 
+import csv
 import json
 import shutil
 from pathlib import Path
 
 import pytest
 
-from lecf_bench import load_run
+from lecf_bench import load_run, resolve
 from lecf_bench.cli import main
 from lecf_bench.modeling.registry import MODELS
 from lecf_bench.runs.records import read_record
@@ -49,7 +50,9 @@ def test_it_makes_a_row_of_a_leaderboard(run, capsys):
 def test_published_records_give_the_table_that_was_published(folder, tmp_path, capsys):
     copy = shutil.copytree(folder, tmp_path / "copy")
     assert main(["leaderboard", "--publish", str(copy)]) == 0
-    assert (copy / "demo.csv").read_text() == (folder / "demo.csv").read_text()
+    now, then = (csv.DictReader((f / "demo.csv").read_text().splitlines()) for f in (copy, folder))
+    for new, old in zip(now, then, strict=True):
+        assert old.items() <= new.items()
 
 
 def test_it_is_published_and_tests_as_equal_to_itself(run, tmp_path, capsys):
@@ -57,3 +60,15 @@ def test_it_is_published_and_tests_as_equal_to_itself(run, tmp_path, capsys):
     capsys.readouterr()
     assert main(["compare", str(run), str(tmp_path / "out/records"), "--json"]) == 0
     assert {test["p"] for test in json.loads(capsys.readouterr().out)["tests"]} == {1}
+
+
+@pytest.mark.parametrize("folder", sorted(STORED.glob("*/sweep")), ids=lambda p: p.parent.name)
+def test_a_sweep_goes_on_and_its_best_settings_apply(folder, tmp_path, capsys):
+    copy = shutil.copytree(folder, tmp_path / "sweep")
+    before = (copy / "trials.tsv").read_text().splitlines()
+    best = resolve("bpr", files=[copy / "best.yaml"])
+    assert best.tuning_trials == len(before) - 1
+    settings = ["--data", "demo", "data.users=30", "data.items=40", "trainer.max_epochs=24"]
+    more = ["--trials", str(len(before)), "--out", str(copy)]
+    assert main(["sweep", "configs/sweeps/bpr.yaml", *settings, *more]) == 0
+    assert (copy / "trials.tsv").read_text().splitlines()[:-1] == before

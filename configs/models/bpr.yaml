@@ -3,5 +3,6 @@ about:
   group: baseline
   summary: Matrix factorisation with a pairwise loss
   uses_kg: false
+  revision: 1
 trainer:
   check_val_every_n_epoch: 2

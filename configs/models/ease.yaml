@@ -3,4 +3,5 @@ about:
   group: reference
   summary: Closed-form item-item regression
   uses_kg: false
+  revision: 2
   trained: false

@@ -3,4 +3,5 @@ about:
   group: reference
   summary: Co-occurrence and popularity
   uses_kg: false
+  revision: 1
   trained: false

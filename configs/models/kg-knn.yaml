@@ -3,4 +3,5 @@ about:
   group: reference
   summary: Shared KG neighbours on top of item-knn
   uses_kg: true
+  revision: 1
   trained: false

@@ -3,5 +3,6 @@ about:
   group: reference
   summary: User intents and relational paths
   uses_kg: true
+  revision: 1
 trainer:
   check_val_every_n_epoch: 2

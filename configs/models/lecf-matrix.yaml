@@ -4,6 +4,7 @@ about:
   group: lecf
   summary: LECF with the free matrix of Eq. 17; not equivariant
   uses_kg: true
+  revision: 1
   parent: lecf
 model:
   transform: matrix

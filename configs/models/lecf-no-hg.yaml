@@ -4,6 +4,7 @@ about:
   group: ablation
   summary: LECF in Euclidean space
   uses_kg: true
+  revision: 1
   parent: lecf
 model:
   space: euclidean

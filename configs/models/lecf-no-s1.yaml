@@ -4,6 +4,7 @@ about:
   group: ablation
   summary: LECF without the distance in its messages
   uses_kg: true
+  revision: 1
   parent: lecf
 model:
   message: none

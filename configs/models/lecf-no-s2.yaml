@@ -4,6 +4,7 @@ about:
   group: ablation
   summary: LECF without the boost toward the KG
   uses_kg: false
+  revision: 1
   parent: lecf
 model:
   transform: none

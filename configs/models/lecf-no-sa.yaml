@@ -4,6 +4,7 @@ about:
   group: ablation
   summary: LECF with random neighbours and uniform weights
   uses_kg: true
+  revision: 1
   parent: lecf
 model:
   attention: random

@@ -4,6 +4,7 @@ about:
   group: lecf
   summary: LECF with our additions; strictly equivariant
   uses_kg: true
+  revision: 1
 model:
   init_scale: 0.1
   neighbours: 64

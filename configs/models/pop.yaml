@@ -3,4 +3,5 @@ about:
   group: reference
   summary: Training popularity
   uses_kg: false
+  revision: 1
   trained: false

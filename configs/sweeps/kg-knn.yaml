@@ -2,7 +2,7 @@ name: kg-knn
 program: lecf-bench
 command: ["${env}", "${program}", fit, --model, kg-knn, --data, book, "${args_no_hyphens}"]
 method: bayes
-metric: {name: valid/best_recall@20, goal: maximize}
+metric: {name: valid/best_recall@20, goal: maximize, impute: latest}
 run_cap: 30
 parameters:
   model.history_exponent: {distribution: uniform, min: 0.0, max: 1.0}

@@ -3,7 +3,7 @@ name: lecf-paper-grid
 program: lecf-bench
 command: ["${env}", "${program}", fit, --model, lecf, --data, book, "${args_no_hyphens}"]
 method: grid
-metric: {name: valid/best_recall@20, goal: maximize}
+metric: {name: valid/best_recall@20, goal: maximize, impute: latest}
 run_cap: 560
 parameters:
   model.dim: {value: 64}

@@ -2,7 +2,7 @@ name: lightgcn-softmax
 program: lecf-bench
 command: ["${env}", "${program}", fit, --model, lightgcn, --data, book, --config, configs/recipes/softmax.yaml, "${args_no_hyphens}"]
 method: bayes
-metric: {name: valid/best_recall@20, goal: maximize}
+metric: {name: valid/best_recall@20, goal: maximize, impute: latest}
 run_cap: 30
 early_terminate: {type: hyperband, min_iter: 10, eta: 2}
 parameters:

@@ -17,6 +17,11 @@ def accept_config(parser: argparse.ArgumentParser, example: str) -> None:
     )
 
 
+def accept_trust(parser: argparse.ArgumentParser, force: str = "use an edited plug-in") -> None:
+    parser.add_argument("--trust", action="store_true", help="import the plug-in that a run names")
+    parser.add_argument("--force", action="store_true", help=force)
+
+
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """Rows of text in left-aligned columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -12,6 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default="runs", help="runs go to OUT/DATA/MODEL/seedN (default: runs)"
     )
+    parser.add_argument(
+        "--force", action="store_true", help="replace runs of other settings, data or code"
+    )
     accept_config(parser, "model.dim=32 trainer.max_epochs=5")
 
 
@@ -21,7 +24,13 @@ def run(args: argparse.Namespace) -> int:
 
     models = [name for names in args.models or [] for name in names.split(",") if name]
     jobs = benchmark(
-        args.data, models, args.seeds, out=args.out, files=args.config, overrides=args.overrides
+        args.data,
+        models,
+        args.seeds,
+        out=args.out,
+        files=args.config,
+        overrides=args.overrides,
+        force=args.force,
     )
     rows = [["model", "seed", "status", f"valid {HEADLINE}", f"test {HEADLINE}", ""]]
     for job in sorted(jobs, key=lambda job: job.model):

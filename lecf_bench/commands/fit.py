@@ -2,7 +2,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from lecf_bench.commands import accept_config, metrics_table
+from lecf_bench.commands import accept_config, accept_trust, metrics_table
 from lecf_bench.support.errors import require
 
 
@@ -13,12 +13,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, help="the run's folder (default: a new one in runs/)")
     parser.add_argument("--resume", type=Path, metavar="DIR", help="continue this run")
     parser.add_argument("--wandb", action="store_true", help="log to Weights & Biases")
+    accept_trust(parser)
     accept_config(parser, "model.dim=32 trainer.max_epochs=5")
 
 
 def run(args: argparse.Namespace) -> None:
     from lecf_bench.runs import experiment
     from lecf_bench.runs.config import resolve
+    from lecf_bench.runs.loading import read_config
     from lecf_bench.runs.tracking import tracked, under_agent
 
     if args.resume:
@@ -26,14 +28,16 @@ def run(args: argparse.Namespace) -> None:
             not (args.model or args.data or args.out or args.config),
             "--resume takes the model, the data and the settings from the run's folder.",
         )
-        config = experiment.read_config(args.resume, args.overrides)
+        config = read_config(args.resume, args.overrides, trust=args.trust)
     elif under_agent():
         return _trial(args)
     else:
         config = resolve(args.model, args.data, args.config, args.overrides)
     with tracked(config, args.wandb) as tracker:
         if args.resume:
-            outcome = experiment.resume(args.resume, args.overrides, tracker.on_epoch)
+            outcome = experiment.resume(
+                args.resume, args.overrides, tracker.on_epoch, trust=args.trust, force=args.force
+            )
         else:
             outcome = experiment.fit(config, args.out, tracker.on_epoch)
         if outcome:

@@ -2,8 +2,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from lecf_bench.commands.output import check_out, write_out
 from lecf_bench.support.errors import require
-from lecf_bench.support.files import write_text
 
 SUFFIXES = {".md": "markdown", ".csv": "csv", ".tex": "latex", ".html": "html"}
 
@@ -25,6 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="save the runs as small records in FOLDER/records, and rewrite FOLDER's tables",
     )
+    parser.add_argument(
+        "--force", action="store_true", help="replace another split's record, or a protected --out"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -39,18 +42,15 @@ def run(args: argparse.Namespace) -> None:
         )
         if args.folders:
             runs = select_runs(args.folders, data=args.data, models=args.models)
-            for warning in export(runs, args.publish):
+            for warning in export(runs, args.publish, args.force):
                 print(warning, file=sys.stderr)
         print(*write_tables(args.publish), sep="\n")
         return
 
-    require(not (args.out and args.out.is_dir()), f"--out takes a file; {args.out} is a folder.")
+    check_out(args.out, args.force)
     boards = leaderboards(select_runs(args.folders, args.shipped, args.data, args.models))
     for board in boards:
         for warning in board.warnings:
             print(warning, file=sys.stderr)
     text = FORMATS[args.format or SUFFIXES.get(args.out and args.out.suffix, "markdown")](boards)
-    if args.out:
-        write_text(args.out, text)
-    else:
-        sys.stdout.write(text)
+    write_out(args.out, [text])

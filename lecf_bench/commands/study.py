@@ -19,6 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default="studies", help="writes OUT/DATA/STUDY.tsv and .png"
     )
+    parser.add_argument(
+        "--force", action="store_true", help="replace runs of other settings, data or code"
+    )
     accept_overrides(parser, "trainer.max_epochs=20")
 
 
@@ -27,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
     from lecf_bench.support.workers import folder_name, say
 
     study = import_module(f"lecf_bench.studies.{args.study}")
-    setup = Setup(args.data, args.models, args.seeds, args.runs, args.overrides)
+    setup = Setup(args.data, args.models, args.seeds, args.runs, args.overrides, args.force)
     rows = study.measure(setup)
     name = Path(args.data).resolve().name
     stem = args.out / folder_name(name) / args.study

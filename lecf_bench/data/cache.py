@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import os
 import zipfile
 from collections.abc import Callable
 from dataclasses import fields
@@ -11,17 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from lecf_bench.data.dataset import Dataset
-from lecf_bench.support.files import replacing
+from lecf_bench.support.files import cache_folder, replacing
 
 log = logging.getLogger(__name__)
 ARRAYS = ("train", "valid", "test", "triples")
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("LECF_BENCH_CACHE") or user_cache_path("lecf-bench")).expanduser()
 
 
 def cached(request: Any, content: Any, build: Callable[[], Dataset]) -> Dataset:

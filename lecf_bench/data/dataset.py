@@ -37,6 +37,8 @@ class Dataset:
     entity_ids: list[str] = field(default_factory=list)
     """The graph's own ids. An item without an entity to itself is called `item:<id>`."""
     relation_ids: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    """The paths that it was read from."""
 
     @property
     def n_users(self) -> int:

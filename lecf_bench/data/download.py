@@ -3,12 +3,15 @@
 import hashlib
 import os
 import sys
+import time
 from pathlib import Path
 
-from lecf_bench.data.cache import cache_folder
 from lecf_bench.data.sources import Source
 from lecf_bench.support.errors import InputError, require
-from lecf_bench.support.files import replacing
+from lecf_bench.support.files import cache_folder, replacing
+
+PAUSES = (0.5, 2.0)
+"""Seconds before each further attempt."""
 
 
 def raw_folder(name: str) -> Path:
@@ -37,14 +40,37 @@ def fetch(name: str, source: Source) -> list[Path]:
         except OSError as error:  # Which the errors of `requests` are, too.
             missing = "".join(f"\n  {u}" for u, p in paths.items() if not p.exists())
             raise InputError(
-                f"Cannot download '{name}' ({type(error).__name__}). Put these files in "
+                f"Cannot download '{name}' ({_cause(error)}). Put these files in "
                 f"{path.parent}, or set LECF_BENCH_DATA to a folder that has them in {name}/:"
                 f"{missing}"
             ) from error
     return list(paths.values())
 
 
+def _status(error: OSError) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
+
+
+def _cause(error: OSError) -> str:
+    if status := _status(error):
+        return f"HTTP status {status}"
+    return str(error) if error.errno else type(error).__name__
+
+
 def _download(url: str, path: Path, expected: str) -> None:
+    """Try again after a broken connection or a busy server, but not after a refusal."""
+    for pause in (*PAUSES, None):
+        try:
+            return _download_once(url, path, expected)
+        except OSError as error:
+            status = _status(error) or 500
+            if pause is None or error.errno or (status < 500 and status not in (408, 429)):
+                raise
+            print(f"{_cause(error)}; trying again.", file=sys.stderr)
+            time.sleep(pause)
+
+
+def _download_once(url: str, path: Path, expected: str) -> None:
     import pooch
 
     with replacing(path) as file:

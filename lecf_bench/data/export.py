@@ -7,7 +7,7 @@ import numpy as np
 
 from lecf_bench.data.dataset import Dataset, Indices
 from lecf_bench.support.errors import InputError, require
-from lecf_bench.support.files import replacing, tsv
+from lecf_bench.support.files import delimited, replacing
 
 BLOCK = 2**16
 
@@ -43,7 +43,7 @@ def export(dataset: Dataset, folder: str | Path) -> None:
 def _write(path: Path, rows: Indices, **columns: list[str]) -> None:
     ids = [np.array(names, dtype=object) for names in columns.values()]
     with replacing(path) as file:
-        file.write(tsv([columns]).encode())
+        file.write(delimited([columns]).encode())
         for block in np.split(rows, range(BLOCK, len(rows), BLOCK)):
             named = (names[block[:, i]] for i, names in enumerate(ids))
-            file.write(tsv(zip(*named, strict=True)).encode())
+            file.write(delimited(zip(*named, strict=True)).encode())

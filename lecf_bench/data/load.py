@@ -95,7 +95,7 @@ def _load_files(settings: DataSettings) -> Dataset:
             f"A file in {folder} changed while it was read. Run again.",
         )
         dataset.report.update(files=checksums, published=source.published if source else {})
-        return dataset
+        return replace(dataset, files=[str(path.resolve()) for path in layout.files])
 
     request = [str(folder.resolve()), bool(source), asdict(settings) | {"name": name}]
     return _announced(cached(request, checksums, read))

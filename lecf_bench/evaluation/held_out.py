@@ -13,6 +13,7 @@ from lecf_bench.evaluation.ranks import Ranks
 from lecf_bench.evaluation.settings import EvalSettings
 from lecf_bench.ops import find
 from lecf_bench.support.errors import require
+from lecf_bench.support.memory import require_room
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +41,10 @@ class HeldOut:
             "Give more interactions, or another split.",
         )
         self.keys = target[:, 0] * data.n_items + target[:, 1]
-        self.ranker = Ranker(self.users, seen, data.n_items, settings.memory_mb)
-        by_popularity = data.item_degree().argsort(descending=True, stable=True)
-        self.is_head = (by_popularity.argsort() < HEAD_SHARE * data.n_items)[target[:, 1]]
+        places = len(self.users) * min(self.depth, data.n_items)
+        require_room(40 * places, f"Ranking to place {self.depth:,}", "Lower eval.ks.")
+        self.ranker = Ranker(data, self.users, seen, settings.memory_mb)
+        self.is_head = (self.ranker.place < HEAD_SHARE * data.n_items)[target[:, 1]]
 
     def measure(self, lists: Tensor) -> Evaluation:
         """Measure any `lists` [users, places] of items, best first; -1 is an empty place."""

@@ -5,64 +5,95 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from lecf_bench.support.errors import DivergedError
+from lecf_bench.data.training import TrainData
+from lecf_bench.support.errors import DivergedError, require
 
 Scorer = Callable[[Tensor], Tensor]
 """Maps users [n] to a new tensor of scores [n, items], which the caller may overwrite."""
 
 
-def top_k(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
-    """Each row's `k` best columns and their scores, best first; ties go to the lower column."""
+def top_k(scores: Tensor, k: int, order: Tensor, place: Tensor) -> tuple[Tensor, Tensor]:
+    """Each row's `k` best columns and their scores, best first.
+
+    Ties go to the column that comes first in `order`; `place` is each column's place in it.
+    """
     values, columns = scores.topk(min(k + 1, scores.shape[1]))
+    places = place[columns[:, :k]]
     if values.shape[1] > k:
         # Where a tie crosses the cut, the tied places go to the first columns with that score.
         tied = (values[:, k] == values[:, k - 1]).nonzero()[:, 0]
-        values, columns = values[:, :k], columns[:, :k]
+        values = values[:, :k]
         cut = values[tied, -1:]
-        seen = (scores.index_select(0, tied) == cut).cumsum(1, dtype=torch.int32)
+        equal = (scores.index_select(0, tied) == cut).gather(1, order.expand(len(tied), -1))
         at_cut = values[tied] == cut
-        first = torch.searchsorted(seen, at_cut.cumsum(1, dtype=torch.int32))
-        columns[tied] = torch.where(at_cut, first, columns[tied])
-    columns, order = columns.sort()
-    values, order = values.gather(1, order).sort(descending=True, stable=True)
-    return columns.gather(1, order), values
+        first = torch.searchsorted(*(x.cumsum(1, dtype=torch.int32) for x in (equal, at_cut)))
+        places[tied] = torch.where(at_cut, first, places[tied])
+    places, by_place = places.sort()
+    values, by_value = values.gather(1, by_place).sort(descending=True, stable=True)
+    return order[places.gather(1, by_value)], values
 
 
 class Ranker:
-    """Ranks the catalogue for fixed, sorted `users`, leaving out the (user, item) rows `seen`."""
+    """Ranks the catalogue for fixed, sorted `users`, leaving out the (user, item) rows `seen`.
 
-    def __init__(self, users: Tensor, seen: Tensor, n_items: int, memory_mb: float) -> None:
-        self.users, self.n_items = users, n_items
-        self.block = max(1, int(memory_mb * 2**20) // (4 * n_items))
-        seen = seen[torch.isin(seen[:, 0], users)]
-        place = torch.searchsorted(users, seen[:, 0].contiguous())
-        self.masked = (place * n_items + seen[:, 1]).sort().values
-        starts = torch.arange(0, len(users) + self.block, self.block) * n_items
-        self.bounds = torch.searchsorted(self.masked, starts).tolist()
+    Popularity breaks ties, and is the score for a user without a training item.
+    """
+
+    def __init__(self, data: TrainData, users: Tensor, seen: Tensor, memory_mb: float) -> None:
+        self.n_users, self.n_items = len(users), data.n_items
+        self.popularity = data.item_degree()
+        self.order = self.popularity.argsort(descending=True, stable=True)
+        self.place = self.order.argsort()
+        self.block = max(1, min(int(memory_mb * 2**20) // (4 * data.n_items), len(users)))
+        self.blocks = users.split(self.block) if len(users) else ()
+        is_cold = data.user_degree() == 0
+        self.cold = [is_cold[block].nonzero()[:, 0] for block in self.blocks]
+        row = torch.full((data.n_users,), -1).index_copy_(0, users, torch.arange(len(users)))
+        cells = (row[seen[:, 0]] * data.n_items + seen[:, 1]).sort().values
+        size = self.block * data.n_items
+        starts = torch.searchsorted(cells, size * torch.arange(len(self.blocks)))
+        self.masked = (cells % size).tensor_split(starts)[1:]
+        """For each block, the cells of its scores to leave out."""
+
+    def rank_block(
+        self, scorer: Scorer, block: int, k: int, device: torch.device
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """One block's best items and their scores, and whether any score is not finite."""
+        users = self.blocks[block]
+        scores = scorer(users.to(device)).contiguous()
+        require(
+            scores.shape == (len(users), self.n_items) and scores.is_floating_point(),
+            f"The model gave {scores.dtype} scores of shape {list(scores.shape)} for {len(users)} "
+            f"users and {self.n_items} items. Give a floating-point score for each item alone.",
+        )
+        scores[self.cold[block].to(device)] = self.popularity.to(scores)
+        broken = ~torch.stack(scores.aminmax()).isfinite().all()
+        scores.view(-1).index_fill_(0, self.masked[block].to(device), -torch.inf)
+        k = min(k, self.n_items)
+        items, values = top_k(scores, k, self.order.to(device), self.place.to(device))
+        return items.masked_fill_(values == -torch.inf, -1), values, broken
 
     def __call__(
         self, scorer: Scorer, k: int, device: torch.device, rank: int = 0, world_size: int = 1
-    ) -> tuple[Tensor, Tensor]:
-        """The best items [users, <= k] and their scores; -1 fills places without a candidate.
+    ) -> Tensor:
+        """The best items [users, <= k]; -1 fills places without a candidate.
 
         With several processes each takes whole blocks, so every score is computed exactly as one
         process would compute it, and all of them receive the full result.
         """
-        users, masked = self.users.to(device), self.masked.to(device)
-        shape = len(users), min(k, self.n_items)
-        items = torch.zeros(shape, dtype=torch.long, device=device)
-        values = torch.zeros(shape, dtype=torch.float64, device=device)
+        lists = torch.zeros(self.n_users, min(k, self.n_items), dtype=torch.long, device=device)
         broken = torch.zeros(1, device=device)
-        for block in range(rank, len(self.bounds) - 1, world_size):
-            rows = slice(block * self.block, (block + 1) * self.block)
-            scores = scorer(users[rows]).contiguous()
-            broken += ~torch.stack(scores.aminmax()).isfinite().all()
-            hidden = masked[self.bounds[block] : self.bounds[block + 1]]
-            scores.view(-1).index_fill_(0, hidden - rows.start * self.n_items, -torch.inf)
-            items[rows], values[rows] = top_k(scores, k)
+        for block in range(rank, len(self.blocks), world_size):
+            items, _, not_finite = self.rank_block(scorer, block, k, device)
+            lists[block * self.block : (block + 1) * self.block] = items
+            broken += not_finite
         if world_size > 1:
-            for part in (items, values, broken):
-                torch.distributed.all_reduce(part)
+            torch.distributed.all_reduce(lists)
+            torch.distributed.all_reduce(broken)
+        self.check(broken)
+        return lists.cpu()
+
+    @staticmethod
+    def check(broken: Tensor) -> None:
         if broken:
             raise DivergedError("The model gave a score that is not finite.")
-        return items.masked_fill_(values == -torch.inf, -1).cpu(), values.cpu()

@@ -7,7 +7,7 @@ from lecf_bench.data.training import TrainData
 from lecf_bench.lecf.attention import DegreeCurves, choose
 from lecf_bench.lecf.settings import LECFSettings
 from lecf_bench.lecf.spaces import SPACES, layer_sum
-from lecf_bench.ops import Edges, Reach, constant, inner, take, unique_rows
+from lecf_bench.ops import Edges, Reach, RelationCells, constant, take, unique_rows
 
 
 def item_neighbourhood(data: TrainData, hops: int) -> tuple[Tensor, list[int]]:
@@ -33,6 +33,7 @@ class AttributeGenerator(nn.Module):
         rows, self.within = item_neighbourhood(data, settings.kg_layers)
         size, self.kinds = self.within[-1], 2 * data.n_relations + 1
         self.graph = Edges(rows[:, 0], rows[:, 1], size, size)
+        self.cells = RelationCells(rows[:, [0, 2, 1]], size, self.kinds)
         self.relation = constant(rows[:, 2].contiguous())
 
         self.entities = self.space.parameter(size, settings.dim, settings.init_scale)
@@ -43,16 +44,15 @@ class AttributeGenerator(nn.Module):
         self.bias = nn.Parameter(torch.zeros(self.kinds))
         self.by_degree = DegreeCurves(self.kinds) if settings.degree_attention else None
 
-    def logits(self, edges: Edges, relation: Tensor) -> Tensor | None:
+    def logits(self, edges: Edges, relation: Tensor, cells: Tensor) -> Tensor | None:
         """slope * d(f_r(head), tail) + bias_r for each edge (Eq. 10)."""
         if self.settings.attention == "random":
             return None
         space = self.space
         entities = space.points(self.entities)
         keys = space.key(entities)
-        to_relations = inner(keys, space.query(space.points(self.relations))).flatten()
-        ends = torch.stack([edges.row, edges.col]) * self.kinds + relation
-        head_gap, tail_gap = -take(to_relations, ends)
+        to_relations = self.cells.edges.dot(keys, space.query(space.points(self.relations)))
+        head_gap, tail_gap = -take(to_relations, cells)
         gap = -edges.dot(space.query(entities[: edges.n_rows]), keys)
         gap = space.shifted_gap(take(self.log_reach.exp(), relation), head_gap, gap, tail_gap)
         logits = self.slope * space.distance(gap) + take(self.bias, relation)
@@ -64,7 +64,7 @@ class AttributeGenerator(nn.Module):
 
     def refresh(self) -> None:
         graph, is_loop = self.graph, self.relation == self.kinds - 1
-        logits = self.logits(graph, self.relation)
+        logits = self.logits(graph, self.relation, self.cells.place)
         chosen = choose(graph, is_loop, logits, self.settings.neighbours)
         row, col = graph.row[chosen], graph.col[chosen]
         layers = []
@@ -73,12 +73,13 @@ class AttributeGenerator(nn.Module):
             count = int((row < n_rows).sum())
             layers.append(Edges(row[:count], col[:count], n_rows, n_cols))
         self.layers: list[Edges] = nn.ModuleList(layers)  # type: ignore[assignment]
-        relation = self.relation[chosen[: len(layers[0])]]
-        self.chosen_relation = constant(relation)
+        used = chosen[: len(layers[0])]
+        self.chosen_relation = constant(self.relation[used])
+        self.chosen_cells = constant(self.cells.place[:, used])
 
     def forward(self) -> Tensor:
         x, n_items = self.space.points(self.entities), self.within[0]
-        logits = self.logits(self.layers[0], self.chosen_relation)
+        logits = self.logits(self.layers[0], self.chosen_relation, self.chosen_cells)
         weight = self.layers[0].softmax(
             x.new_zeros(len(self.layers[0])) if logits is None else logits
         )

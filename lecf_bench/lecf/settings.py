@@ -2,15 +2,22 @@
 
 from dataclasses import dataclass
 
-from lecf_bench.modeling.settings import RankingSettings, above_zero, fraction, non_negative, one_of
+from lecf_bench.modeling.settings import (
+    RankingSettings,
+    above_zero,
+    depth,
+    fraction,
+    non_negative,
+    one_of,
+)
 from lecf_bench.support.errors import require
 
 
 @dataclass
 class LECFSettings(RankingSettings):
-    kg_layers: int = above_zero(1)
+    kg_layers: int = depth(1)
     """L1: layers of the item attribute generator."""
-    cf_layers: int = above_zero(2)
+    cf_layers: int = depth(2)
     """L2: LECF layers."""
     neighbours: int = above_zero(32)
     """t: neighbours that sparse attention keeps for each node, beside its self-loop."""

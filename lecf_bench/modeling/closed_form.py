@@ -17,6 +17,7 @@ class ClosedForm(Recommender):
     """
 
     Settings: ClassVar[type[ModelSettings]] = ModelSettings
+    copies = 1
 
     def __init__(self, data: TrainData, *args: Any, **kwargs: Any) -> None:
         super().__init__(data, *args, **kwargs)
@@ -42,6 +43,7 @@ class ClosedForm(Recommender):
         return []
 
     def setup(self, stage: str) -> None:
+        super().setup(stage)
         # DDP refuses to wrap a module without parameters, and there is no gradient to share.
         if stage == "fit":
             vars(self.trainer.strategy)["configure_ddp"] = lambda: None

@@ -11,7 +11,7 @@ from lecf_bench.modeling.batches import Batch, Phase
 from lecf_bench.modeling.recommender import Recommender
 from lecf_bench.modeling.settings import RankingSettings
 from lecf_bench.modeling.walks import Walks
-from lecf_bench.ops import Edges, constant, inner, losses, take
+from lecf_bench.ops import constant, inner, losses, take
 
 _NEVER = -1e4  # finite, so that a user with no negative among the candidates has a gradient
 
@@ -88,13 +88,12 @@ class RankingRecommender(Recommender):
 
     def _walk_loss(self, batch: Batch, walks: Walks, users: Tensor, items: Tensor) -> Tensor:
         """Each row's cross-entropy against a mixture of its own item and the walks' targets."""
-        s, n = self.settings, len(users)
+        s = self.settings
         ends, weight, prior = walks(batch)
         ends = torch.cat([ends, batch.items[:, None]], 1)
         weight = F.pad(s.walk_share * weight, (0, 1), value=1 - s.walk_share)
-        row = torch.arange(n, device=ends.device)[:, None].expand_as(ends)
-        products = Edges(row.flatten(), ends.flatten(), n, len(items)).dot(users, items)
-        positive = self.logits(products).view_as(ends) / s.temperature
+        products = (take(items, ends) @ users[:, :, None])[:, :, 0].to(users.dtype)
+        positive = self.logits(products) / s.temperature
         logits, log_total = self._candidates(batch, users, take(items, batch.shared))
         on_ends = (weight * F.softplus(log_total[:, None] - positive)).sum(1)
         return on_ends + s.walk_share * (log_total * prior.sum(1) - (prior * logits).sum(1))

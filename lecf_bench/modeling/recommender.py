@@ -16,7 +16,9 @@ from lecf_bench.modeling.batches import Batch, Phase
 from lecf_bench.modeling.histories import HistoryScorer
 from lecf_bench.modeling.settings import ModelSettings, TrainedSettings
 from lecf_bench.ops import inner, take
-from lecf_bench.support.errors import DivergedError, InputError
+from lecf_bench.support.errors import DivergedError, InputError, require
+from lecf_bench.support.machine import NO_MPS
+from lecf_bench.support.memory import SizeGuard, explaining_exhaustion, require_room
 from lecf_bench.support.seeding import derive, seeded
 
 
@@ -29,7 +31,9 @@ class Recommender(L.LightningModule):
 
     Settings: ClassVar[type[ModelSettings]] = TrainedSettings
     full_precision: ClassVar[bool] = False
-    """Keep the loss out of mixed precision, as hyperbolic geometry must."""
+    """Keep the whole step out of mixed precision, as hyperbolic geometry must."""
+    copies: ClassVar[int] = 5
+    """Of each weight in memory: itself, its gradient, Adam's two moments and the best so far."""
     settings: Any
     evaluation: Evaluation
     """The latest validation or test."""
@@ -47,25 +51,27 @@ class Recommender(L.LightningModule):
         self.settings, self.seed = settings, seed
         self.n_users, self.n_items = data.n_users, data.n_items
         self.save_hyperparameters({"settings": asdict(settings), "seed": seed}, logger=False)
-        with seeded(self.device, seed, "build"):
+        with seeded(self.device, seed, "build"), SizeGuard(self.copies), explaining_exhaustion():
             self.build(data)
+        weights = sum(parameter.nbytes for parameter in self.parameters())
+        require_room((self.copies - 1) * weights, "Training this model")
 
     # What a model supplies
 
     def build(self, data: TrainData) -> None:
         """Create parameters and graphs."""
-        raise NotImplementedError
+        raise self._lacks("build")
 
     def loss(self, batch: Batch) -> Tensor:
         """The loss of one step, as a mean over the batch's rows."""
-        raise NotImplementedError
+        raise self._lacks("loss")
 
     def encode(self) -> tuple[Tensor, Tensor]:
         """Vectors of all users and all items, whose inner products are the scores.
 
         A model without such vectors overrides `scorer` instead.
         """
-        raise NotImplementedError
+        raise self._lacks("encode, or else scorer")
 
     def scorer(self) -> Scorer:
         """Do the work that all users share, and return a function from users to their scores."""
@@ -93,9 +99,24 @@ class Recommender(L.LightningModule):
         """Keep a tensor that follows the model to its device and stays out of checkpoints."""
         self.register_buffer(name, value, persistent=False)
 
+    def _lacks(self, method: str) -> InputError:
+        return InputError(f"{type(self).__name__} needs the method {method}.")
+
+    def log(self, name: str, value: Any, *args: Any, **kwargs: Any) -> None:
+        """Lightning's `log`. In a loss it gives the epoch's mean, for `epochs.tsv` and W&B."""
+        if self.training and not args:
+            kwargs |= {"on_step": bool(kwargs.get("on_step")), "on_epoch": True, "sync_dist": True}
+        kwargs["batch_size"] = kwargs.get("batch_size") or 1
+        super().log(name, value, *args, **kwargs)
+
     # The loop
 
+    def setup(self, stage: str) -> None:
+        require(self.trainer.strategy.root_device.type != "mps", NO_MPS)
+
     def on_train_epoch_start(self) -> None:
+        if not self.training:  # as `load_run` leaves it
+            self.train()
         with torch.no_grad(), seeded(self.device, self.seed, "refresh", self.current_epoch):
             self.refresh()
         torch.manual_seed(derive(self.seed, "steps", self.current_epoch, self.global_rank))
@@ -105,7 +126,10 @@ class Recommender(L.LightningModule):
 
     def training_step(self, batch: Batch, batch_idx: int) -> None:
         with self._without_autocast() if self.full_precision else nullcontext():
-            loss = self.loss(batch)
+            self._step(batch)
+
+    def _step(self, batch: Batch) -> None:
+        loss = self.loss(batch)
         if self.trainer.world_size > 1:  # shares of a step can differ in size by a row
             loss = loss * (len(batch.rows) * self.trainer.world_size / batch.size)
         self.manual_backward(loss)
@@ -132,8 +156,8 @@ class Recommender(L.LightningModule):
         return torch.autocast(self.device.type, enabled=False)
 
     @contextmanager
-    def evaluating(self) -> Iterator[None]:
-        """The state in which scores count: no dropout or gradient, full precision, refreshed."""
+    def scoring(self) -> Iterator[None]:
+        """No dropout or gradient, full precision, and fixed random numbers."""
         training = self.training
         self.eval()
         try:
@@ -143,14 +167,20 @@ class Recommender(L.LightningModule):
                 self._without_autocast(),
                 seeded(self.device, self.seed, "evaluation"),
             ):
-                self.refresh()
                 yield
         finally:
             self.train(training)
 
+    @contextmanager
+    def evaluating(self) -> Iterator[None]:
+        """The state in which scores count: `scoring`, after a `refresh`."""
+        with self.scoring():
+            self.refresh()
+            yield
+
     def evaluate(self, split: HeldOut, rank: int = 0, world_size: int = 1) -> Evaluation:
         with self.evaluating():
-            lists, _ = split.ranker(self.scorer(), split.depth, self.device, rank, world_size)
+            lists = split.ranker(self.scorer(), split.depth, self.device, rank, world_size)
         return split.measure(lists)
 
     def _report(self, name: str, split: HeldOut) -> None:

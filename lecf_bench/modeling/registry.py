@@ -1,7 +1,5 @@
 """Model names, and the classes behind them. Nothing heavy is imported until a class is needed."""
 
-import os
-import sys
 from dataclasses import dataclass
 from importlib import import_module, resources
 from pathlib import Path
@@ -9,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import yaml
 
-from lecf_bench.support.errors import InputError, require, unknown
+from lecf_bench.modeling import plugins
+from lecf_bench.support.errors import unknown
 
 if TYPE_CHECKING:
     from lecf_bench.modeling.recommender import Recommender
@@ -17,6 +16,9 @@ if TYPE_CHECKING:
 
 SHIPPED = Path(str(resources.files("lecf_bench.configs")))
 GROUPS = ("lecf", "ablation", "baseline", "reference")
+UNRECORDED = "unrecorded"
+"""The code of a plug-in's run of format 1."""
+_RECBOLE_REVISION = 2
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Entry:
     group: str
     summary: str
     uses_kg: bool
+    revision: int
+    """Rises whenever the model's results change; `tests/test_revisions.py` sees to it."""
     trained: bool = True
     parent: str | None = None
     """A model whose settings, tuned ones included, this one starts from."""
@@ -51,26 +55,19 @@ def model_class(name: str) -> "type[Recommender]":
         raise unknown("model", name, MODELS)
     if module == "recbole":
         return import_module("lecf_bench.baselines.recbole_models").wrapper_class(attribute)
-    return _own_class(module, attribute)
+    return plugins.load(module, attribute)
 
 
-def _own_class(module: str, attribute: str) -> "type[Recommender]":
-    from lecf_bench.modeling.recommender import Recommender
+def is_plug_in(name: str) -> bool:
+    return ":" in name and not name.startswith("recbole:")
 
-    require(
-        all(part.isidentifier() for part in module.split(".")) and not module.endswith(".py"),
-        f"'{module}' is not a module name. For class C in my_model.py, write my_model:C.",
-    )
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    try:
-        found = getattr(import_module(module), attribute, None)
-    except ModuleNotFoundError as error:
-        raise InputError(
-            f"Cannot import '{module}': {error}. Install it, or run from the folder that holds it."
-        ) from error
-    if not (isinstance(found, type) and issubclass(found, Recommender)):
-        raise InputError(
-            f"'{module}' has no subclass of lecf_bench.Recommender named '{attribute}'."
-        )
-    return found
+
+def code_of(name: str) -> str:
+    """What tells versions of a model apart: its revision, or a digest of a plug-in's source."""
+    if is_plug_in(name):
+        return plugins.source_digest(plugins.load(*name.split(":", 1)))
+    return f"r{MODELS[name].revision if name in MODELS else _RECBOLE_REVISION}"
+
+
+def code_in_format_1(name: str) -> str:
+    return UNRECORDED if is_plug_in(name) else "r1"

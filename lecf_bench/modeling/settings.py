@@ -19,6 +19,14 @@ non_negative = partial(checked, allows=lambda x: x >= 0, words="0 or more")
 fraction = partial(checked, allows=lambda x: 0 <= x < 1, words="at least 0 and below 1")
 
 
+def up_to(most: int, default: int) -> Any:
+    """A count whose cost no check of memory would catch in time."""
+    return checked(default, lambda x: 0 < x <= most, f"from 1 to {most:,}")
+
+
+depth = partial(up_to, 100)
+
+
 def one_of(*choices: str) -> Any:
     """The first choice is the default."""
     return checked(choices[0], choices.__contains__, " or ".join(choices))
@@ -33,6 +41,7 @@ class ModelSettings:
             name, rule, value = setting.name, setting.metadata, getattr(self, setting.name)
             finite = not isinstance(value, float) or math.isfinite(value)
             require(finite, f"model.{name} must be finite, not {value}.")
+            require(type(value) is not int or abs(value) < 2**63, f"model.{name} is too large.")
             allowed = "allows" not in rule or rule["allows"](value)
             require(allowed, f"model.{name} must be {rule.get('words')}, not {value}.")
 
@@ -66,7 +75,7 @@ class RankingSettings(TrainedSettings):
     """Multiplies every learning rate after each epoch."""
     walk_share: float = checked(0.0, lambda x: 0 <= x <= 1, "from 0 to 1")
     """The share of the softmax loss whose targets are random walks, not the interactions."""
-    walks: int = above_zero(16)
+    walks: int = up_to(100_000, 16)
     """Walks from each interaction of a batch."""
     walk_users: float = non_negative(0.4)
     walk_entities: float = non_negative(1.0)

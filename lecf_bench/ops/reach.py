@@ -61,3 +61,18 @@ class RelationPairs(nn.Module):
     def dot(self, queries: Tensor, cols: Tensor) -> Tensor:
         """For each triple, its pair's query times its tail."""
         return take(self.tails.dot(queries, cols), self.edge)
+
+
+class RelationCells(nn.Module):
+    """The (entity, relation) pairs that triples use, which are far fewer than all such pairs."""
+
+    def __init__(self, triples: Tensor, n_entities: int, n_relations: int) -> None:
+        super().__init__()
+        cells, place = unique_rows(torch.cat([triples[:, :2], triples[:, [2, 1]]]))
+        self.edges = Edges(cells[:, 0], cells[:, 1], n_entities, n_relations)
+        self.place = constant(place.view(2, -1))
+        """[2, triples]: the cell of each triple's head, and of its tail."""
+
+    def dot(self, entities: Tensor, relations: Tensor) -> Tensor:
+        """[2, triples]: each triple's relation times its head, and times its tail."""
+        return take(self.edges.dot(entities, relations), self.place)

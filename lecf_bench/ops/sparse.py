@@ -44,6 +44,15 @@ class Edges(nn.Module):
         self.col_start = constant(offsets(col, n_cols))
         self.row_by_col = constant(take(row, by_col))
 
+        # On a GPU, the kernel of `dot` promises a result only for sorted, distinct cells.
+        keys = row * n_cols + col
+        cell, cell_start, cell_col = None, self.row_start, self.col
+        if not (keys[1:] > keys[:-1]).all():
+            keys, cell = keys.unique(return_inverse=True)
+            cell_start, cell_col = offsets(keys // n_cols, n_rows), keys % n_cols
+        self.cell = None if cell is None else constant(cell)
+        self.cell_start, self.cell_col = constant(cell_start), constant(cell_col)
+
     def __len__(self) -> int:
         return len(self.row)
 
@@ -98,15 +107,12 @@ class _Dot(torch.autograd.Function):
     def forward(ctx: Any, edges: Edges, rows: Tensor, cols: Tensor) -> Tensor:
         ctx.edges = edges
         ctx.save_for_backward(rows, cols)
-        # Repeated edges can outnumber the cells of a tiny matrix, which the kernel refuses.
-        missing = -(-len(edges) // max(len(rows), 1)) - len(cols)
-        if missing > 0:
-            cols = F.pad(cols, (0, 0, 0, missing))
-        shape = (len(rows), len(cols))
+        zeros, shape = rows.new_zeros(len(edges.cell_col)), (len(rows), len(cols))
         pattern = torch.sparse_csr_tensor(
-            edges.row_start, edges.col, rows.new_zeros(len(edges)), shape, check_invariants=False
+            edges.cell_start, edges.cell_col, zeros, shape, check_invariants=False
         )
-        return torch.sparse.sampled_addmm(pattern, rows, cols.T, beta=0).values().clone()
+        products = torch.sparse.sampled_addmm(pattern, rows, cols.T, beta=0).values()
+        return products.clone() if edges.cell is None else take(products, edges.cell)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:

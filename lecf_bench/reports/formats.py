@@ -1,7 +1,5 @@
 """Leaderboards as Markdown, CSV, LaTeX and HTML. Names stay text in each of them."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Sequence
 from html import escape
@@ -10,6 +8,7 @@ from typing import Any
 
 from lecf_bench.reports.layout import Cell, deviation, lay_out, seconds_per_epoch
 from lecf_bench.reports.leaderboard import Leaderboard, metric_order
+from lecf_bench.support.files import delimited, spreadsheet_text
 
 Boards = Sequence[Leaderboard]
 
@@ -49,9 +48,7 @@ def markdown(boards: Boards) -> str:
 
 
 def _csv_text(text: str) -> str:
-    """A spreadsheet would run such text as a formula."""
-    text = _one_line(text)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return spreadsheet_text(_one_line(text))
 
 
 def _percent(value: float | None) -> str:
@@ -79,13 +76,10 @@ def comma_separated(boards: Boards) -> str:
                 "test_users": row.first["test_users"],
                 "fingerprint": _csv_text(row.first["fingerprint"]),
                 "command": _csv_text(row.first["command"]),
+                "tuned_elsewhere": row.tuned_elsewhere,
             }
             lines.append(line)
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(lines[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(lines)
-    return text.getvalue()
+    return delimited([lines[0], *(line.values() for line in lines)], ",")
 
 
 _LATEX = str.maketrans(
@@ -104,6 +98,7 @@ _LATEX = str.maketrans(
         "↓": r"$\downarrow$",
         "†": r"\dag{}",
         "‡": r"\ddag{}",
+        "§": r"\S{}",
     }
 )
 

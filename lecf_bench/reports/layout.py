@@ -48,7 +48,7 @@ def deviation(row: Row, metric: str) -> float | None:
 def lay_out(board: Leaderboard) -> Table:
     body = [
         [
-            Cell(row.name, marks="†" * (not row.converged) + "‡" * (row.trials == 0)),
+            Cell(row.name, marks=_marks(row)),
             *(_figure(board, row, key) for key in board.metrics),
             Cell(str(len(row.runs)), len(row.runs)),
             Cell("–" if row.trials is None else str(row.trials), row.trials),
@@ -76,6 +76,10 @@ def lay_out(board: Leaderboard) -> Table:
         _notes(board),
         {row.name: row.first["command"] for row in board.rows},
     )
+
+
+def _marks(row: Row) -> str:
+    return "†" * (not row.converged) + "‡" * (row.trials == 0) + "§" * row.tuned_elsewhere
 
 
 def _seconds(seconds: float) -> Cell:
@@ -115,6 +119,10 @@ def _notes(board: Leaderboard) -> list[str]:
         notes.append("† A run reached its limit before early stopping, so it may be undertrained.")
     if any(row.trials == 0 for row in rows):
         notes.append("‡ Untuned: no sweep chose these settings.")
+    if any(row.tuned_elsewhere for row in rows):
+        notes.append(
+            "§ Tuned on another split or graph, where these test rows may have taken part."
+        )
     inherit = any(row.group == "ablation" for row in rows)
     notes.append(
         "Trials is the tuning budget, on validation."

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mode
-from typing import cast
+from typing import Literal, cast
 
 from lecf_bench.evaluation.metrics import METRICS, parse
-from lecf_bench.evaluation.settings import HEADLINE
+from lecf_bench.evaluation.settings import HEADLINE, HEADLINE_K
 from lecf_bench.reports import runs as finding
 from lecf_bench.reports.runs import (
     Row,
@@ -88,11 +88,16 @@ def metric_order(keys: Iterable[str]) -> list[str]:
     return sorted(keys, key=lambda key: (parse(key)[1], [*METRICS.values()].index(parse(key)[0])))
 
 
+def _shortfall(row: Row, split: Literal["valid", "test"]) -> list[float]:
+    """Sorts the best row first. NDCG breaks ties."""
+    return [-(row.mean(key, split) or 0) for key in (HEADLINE, f"ndcg@{HEADLINE_K}")]
+
+
 def _leaderboard(rows: list[Row], warnings: list[str]) -> Leaderboard:
-    rows = sorted(rows, key=lambda row: (-(row.mean(HEADLINE) or 0), row.name))
+    rows = sorted(rows, key=lambda row: (_shortfall(row, "test"), row.name))
     metrics = metric_order({key for row in rows for key in row.first["test"]})
     others = sorted((r for r in rows if r.group not in ("lecf", "ablation")), key=lambda r: r.name)
-    baseline = max(others, key=lambda row: row.mean(HEADLINE, "valid") or 0, default=None)
+    baseline = min(others, key=lambda row: _shortfall(row, "valid"), default=None)
     best = {key: max((row.mean(key) or 0 for row in others), default=0) for key in metrics}
     improvements = {
         row: {key: (row.mean(key) or 0) / best[key] - 1 for key in row.first["test"] if best[key]}

@@ -7,7 +7,7 @@ from pathlib import Path
 from lecf_bench.reports.formats import FORMATS
 from lecf_bench.reports.leaderboard import Leaderboard, leaderboards
 from lecf_bench.reports.runs import Run, find_runs, group_rows, record_files
-from lecf_bench.runs.records import Record, with_users
+from lecf_bench.runs.records import Record, read_record, with_users
 from lecf_bench.support.errors import require
 from lecf_bench.support.files import write_json, write_text
 from lecf_bench.support.workers import folder_name
@@ -27,7 +27,7 @@ def portable(run: Run) -> Record:
     }
 
 
-def export(runs: Iterable[Run], folder: Path) -> list[str]:
+def export(runs: Iterable[Run], folder: Path, force: bool = False) -> list[str]:
     """Write `folder`/records/DATA/LABEL/seedN.json, or replace it. Returns what was left out."""
     rows, left_out = group_rows(runs)
     sources: dict[Path, Run] = {}
@@ -39,6 +39,13 @@ def export(runs: Iterable[Run], folder: Path) -> list[str]:
             other is run,
             f"{other.path} and {run.path} differ, but both would be saved as {path}. "
             "Publish one of them, or train one with its own label=NAME.",
+        )
+    for path, run in sources.items():
+        old = read_record(path) if path.exists() and not force else run.record
+        require(
+            (old["model"], old["fingerprint"]) == (run.record["model"], run.record["fingerprint"]),
+            f"{path} is a record of {old['model']} on the fingerprint {old['fingerprint']}, and "
+            f"{run.path} is of another model, split or graph. Publish elsewhere, or add --force.",
         )
     for path, record in {path: portable(run) for path, run in sources.items()}.items():
         write_json(path, record)

@@ -1,8 +1,10 @@
 """Finding run records, and grouping the seeds of one experiment into a row."""
 
 import json
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from importlib import resources
 from pathlib import Path
 from statistics import fmean
@@ -15,7 +17,7 @@ from lecf_bench.modeling.registry import MODELS
 from lecf_bench.runs import migrations, records
 from lecf_bench.runs.identity import differing, identities
 from lecf_bench.support.errors import require
-from lecf_bench.support.stored import RESULT
+from lecf_bench.support.stored import PUBLISHED, RESULT
 
 SHIPPED = Path(str(resources.files("lecf_bench.leaderboards"))) / "records"
 
@@ -44,7 +46,15 @@ def find_runs(paths: Iterable[str | Path], yours: bool = False) -> list[Run]:
 
 
 def record_files(folder: Path) -> list[Path]:
-    return sorted([*folder.rglob(RESULT), *folder.rglob("seed[0-9]*.json")])
+    """Links to folders are followed, each once."""
+    found, visited = [], set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        real = os.path.realpath(parent)
+        folders[:] = [] if real in visited else sorted(folders)
+        if real not in visited:
+            found += [Path(parent, n) for n in names if n == RESULT or fnmatch(n, PUBLISHED)]
+        visited.add(real)
+    return sorted(found)
 
 
 @dataclass(eq=False)
@@ -77,8 +87,14 @@ class Row:
     @property
     def trials(self) -> int | None:
         """The tuning budget; None for a model with nothing to tune."""
-        config = self.first["config"]
-        return config["tuning_trials"] if set(config["model"]) - {"name"} else None
+        trials = min(run.record["config"]["tuning_trials"] for run in self.runs)
+        return trials if set(self.first["config"]["model"]) - {"name"} else None
+
+    @property
+    def tuned_elsewhere(self) -> bool:
+        """Whether a sweep chose its settings on another split or graph."""
+        origins = {run.record["config"]["tuned_on"] for run in self.runs}
+        return bool(self.trials and origins - {"", self.first["fingerprint"]})
 
     def values(self, metric: str, split: Literal["valid", "test"] = "test") -> list[float]:
         return [run.record[split][metric] for run in self.runs if metric in run.record[split]]
@@ -126,6 +142,7 @@ def group_rows(runs: Iterable[Run]) -> tuple[list[Row], list[str]]:
     for run, settings in zip(runs, identities([run.record["config"] for run in runs]), strict=True):
         record = run.record
         del settings["label"]
+        settings["code"] = record["code"]
         what = f"Left out: {record['label']}, seed {record['seed']}, in {run.path.parent}"
         if record["status"] != "finished":
             state = "diverged" if record["status"] == "diverged" else "has not finished"

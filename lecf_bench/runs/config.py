@@ -1,6 +1,7 @@
 """A run's settings: typed defaults, the shipped YAML, files, then overrides."""
 
 import json
+import os
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, make_dataclass, replace
@@ -8,35 +9,36 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from omegaconf import OmegaConf
-from omegaconf.errors import OmegaConfBaseException
 
 from lecf_bench.data.settings import DataSettings
 from lecf_bench.data.sources import NAMES
 from lecf_bench.evaluation.settings import EvalSettings
 from lecf_bench.modeling.registry import MODELS, SHIPPED, model_class
+from lecf_bench.runs.schema import TRAINER_KEYS, check_trainer, is_spread, typed
 from lecf_bench.support.dotted import flatten
-from lecf_bench.support.errors import InputError, require, unknown
+from lecf_bench.support.errors import InputError, require
+from lecf_bench.support.workers import folder_name
 
-TRAINER_KEYS = (
-    "accelerator",
-    "benchmark",
-    "check_val_every_n_epoch",
-    "detect_anomaly",
-    "deterministic",
-    "devices",
-    "enable_progress_bar",
-    "limit_train_batches",
-    "max_epochs",
-    "max_steps",
-    "max_time",
-    "min_epochs",
-    "num_nodes",
-    "precision",
-    "profiler",
-    "strategy",
+SPREAD = ("trainer.devices", "trainer.num_nodes", "trainer.strategy")
+HARDWARE = (
+    *SPREAD,
+    "trainer.accelerator",
+    "trainer.benchmark",
+    "trainer.detect_anomaly",
+    "trainer.deterministic",
+    "trainer.enable_progress_bar",
+    "trainer.profiler",
+    "eval.memory_mb",
+    "threads",
 )
-"""The arguments of Lightning's Trainer that settings can reach."""
+"""These say where and how a run is computed, not what is computed."""
+TUNING = ("tuning_trials", "tuned_model", "tuned_on")
+"""These say where the settings came from."""
+
+LOCAL_TUNED = Path("configs", "tuned")
+"""In the working directory. A file there takes the place of the shipped one."""
+
+Layer = Mapping[str, Any]
 
 
 @dataclass
@@ -50,17 +52,22 @@ class RunConfig:
     )
     seed: int = 0
     patience: int = 60
-    """Stop after this many epochs without a better validation Recall@20."""
+    """Stop after this many epochs without a better `eval.select`."""
     threads: int = 0
     """CPU threads; 0 leaves torch's choice. Their number changes a run's rounding."""
     label: str = ""
     """The run's name in tables, where the model's name is not enough."""
     tuning_trials: int = 0
-    """How many sweep trials chose these settings; `sweep` writes it into its best settings."""
+    """How many sweep trials chose these settings. A later change to any of them resets it."""
+    tuned_model: str = ""
+    tuned_on: str = ""
+    """That sweep's model, and the fingerprint of its data."""
 
     def __post_init__(self) -> None:
         require(self.patience > 0, f"patience must be above 0, not {self.patience}.")
-        require(self.threads >= 0, f"threads must be 0 or more, not {self.threads}.")
+        require(0 <= self.threads <= 1024, f"threads must be from 0 to 1,024, not {self.threads}.")
+        require(self.tuning_trials >= 0, "tuning_trials must be 0 or more.")
+        check_trainer(self.trainer)
 
     def to_dict(self) -> dict[str, Any]:
         """Built-in types only, in the form of a `--config` file."""
@@ -68,13 +75,29 @@ class RunConfig:
         values["model"] = {"name": values.pop("model_name"), **values["model"]}
         return values
 
+    def searched(self) -> dict[str, Any]:
+        """The dotted settings that a sweep's result holds for."""
+        flat = flatten(self.to_dict())
+        kinds = ("model.", "trainer.", "patience", "eval.select")
+        return {k: v for k, v in flat.items() if k.startswith(kinds) and k not in HARDWARE}
+
     def command(self) -> str:
-        """The shortest `fit` command that gives these settings."""
-        default = flatten(resolve(self.model_name, self.data.name).to_dict())
+        """The shortest `fit` command that gives these settings, here and in any other folder."""
+        mine = flatten(self.to_dict())
+        stacks = [_shipped(self.model_name, self.data.name, True, local) for local in (False, True)]
+
+        def wrong(given: Layer) -> set[str]:
+            configs = (_stack(self.model_name, self.data.name, s, [given]) for s in stacks)
+            found = [flatten(config.to_dict()) for config in configs]
+            return {key for key, value in mine.items() if any(value != f.get(key) for f in found)}
+
+        keys = wrong({}) - {"seed", *TUNING}
+        if wrong({key: mine[key] for key in keys}) & set(TUNING):
+            keys |= set(TUNING)
         changed = [
-            f"{key}={value if isinstance(value, str) else json.dumps(value).replace(' ', '')}"
-            for key, value in flatten(self.to_dict()).items()
-            if key != "seed" and value != default.get(key)
+            f"{key}={value if isinstance(value, str) else json.dumps(value, separators=(',', ':'))}"
+            for key, value in mine.items()
+            if key in keys
         ]
         names = ["--model", self.model_name, "--data", self.data.name, "--seed", str(self.seed)]
         return shlex.join(["lecf-bench", "fit", *names, *changed])
@@ -97,8 +120,8 @@ def read_yaml(path: str | Path) -> dict[str, Any]:
 def resolve(
     model: str | None = None,
     data: str | None = None,
-    files: Sequence[str | Path] = (),
-    overrides: Mapping[str, Any] | None = None,
+    files: Sequence[str | Path | Layer] = (),
+    overrides: Layer | None = None,
     *,
     shipped: bool = True,
     tuned: bool = True,
@@ -108,24 +131,49 @@ def resolve(
     A stored run is read without the `shipped` YAML, which may have changed since it was made.
     A sweep leaves out the model's own `tuned` file, so that it never builds on an earlier one.
     """
-    given: dict[str, Any] = {}
-    for layer in (*map(read_yaml, files), overrides or {}):
-        given.update(flatten(layer))
-    named_model, named_data = given.pop("model.name", "lecf"), given.pop("data.name", "demo")
-    model, data = model or str(named_model), data or str(named_data)
+    given = given_layers(files, overrides)
+    for layer in reversed(given):
+        named_model, named_data = layer.pop("model.name", None), layer.pop("data.name", None)
+        model, data = model or named_model, data or named_data
+    model, data = str(model or "lecf"), str(data or "demo")
+    return _stack(model, data, _shipped(model, data, tuned) if shipped else [], given)
 
-    values: dict[str, Any] = {}
-    for layer in (*(_shipped(model, data, tuned) if shipped else []), given):
-        values.update(flatten(layer))
 
+def given_layers(files: Sequence[str | Path | Layer], overrides: Layer | None) -> list[dict]:
+    layers = (file if isinstance(file, Mapping) else read_yaml(file) for file in files)
+    return [flatten(layer) for layer in (*layers, overrides or {})]
+
+
+def _stack(model: str, data: str, shipped: Sequence[Layer], given: Sequence[Layer]) -> RunConfig:
     settings = model_class(model).Settings
     schema = make_dataclass(
         "Settings", [("model", settings, field(default_factory=settings))], bases=(RunConfig,)
     )
-    config = typed(schema, values, [f"trainer.{key}" for key in TRAINER_KEYS])
-    return RunConfig(
-        **{**vars(config), "model_name": model, "data": replace(config.data, name=data)}
-    )
+
+    def merged(layers: Sequence[Layer]) -> RunConfig:
+        values: dict[str, Any] = {}
+        for layer in map(flatten, layers):
+            if "tuning_trials" in layer:  # another sweep's result
+                values |= {"tuned_model": "", "tuned_on": ""}
+            values |= layer
+        config = typed(schema, values, [f"trainer.{key}" for key in TRAINER_KEYS])
+        named = {"model_name": model, "data": replace(config.data, name=data)}
+        return RunConfig(**vars(config) | named)
+
+    config = merged([*shipped, *given])
+    last = max((n for n, layer in enumerate(given, 1) if "tuning_trials" in layer), default=0)
+    if config.tuning_trials and not _still_tuned(config, merged([*shipped, *given[:last]])):
+        return replace(config, tuning_trials=0, tuned_model="", tuned_on="")
+    return config
+
+
+def _still_tuned(config: RunConfig, result: RunConfig) -> bool:
+    """Whether `config` is a sweep's `result`, or that with leave to train for longer."""
+    name, now, then = config.model_name, config.searched(), result.searched()
+    for key in ("patience", "trainer.max_epochs"):
+        now[key] = min(now[key], then[key])
+    parent = MODELS[name].parent if name in MODELS else None
+    return now == then and config.tuned_model in ("", name, parent)
 
 
 def resolve_data(name: str, overrides: Mapping[str, Any]) -> DataSettings:
@@ -136,44 +184,26 @@ def resolve_data(name: str, overrides: Mapping[str, Any]) -> DataSettings:
     return replace(typed(schema, overrides).data, name=name)
 
 
-def typed(schema: type, values: Mapping[str, Any], also: Sequence[str] = ()) -> Any:
-    """An instance of the dataclass `schema`, with dotted `values` converted and checked."""
-    config = OmegaConf.structured(schema)
-    defaults: Any = OmegaConf.to_container(config)
-    known = {*flatten(defaults), *also} - {"model_name"}
-    for key, value in values.items():
-        if key not in known:
-            raise unknown("setting", key, sorted(known))
-        try:
-            text = value.replace("${", "\\${") if isinstance(value, str) else value
-            OmegaConf.update(config, key, text, merge=False)
-        except OmegaConfBaseException as error:
-            raise InputError(f"Bad value for {key}: {str(error).splitlines()[0]}") from error
-    return OmegaConf.to_object(config)
-
-
-def _shipped(model: str, data: str, tuned: bool) -> list[dict[str, Any]]:
-    """The layers of a built-in model: its parent's, its own, its data set's, and the tuned one."""
-    if model not in MODELS:
-        return []
-
-    def layer(path: Path) -> dict[str, Any]:
-        return read_yaml(path) if data in NAMES and path.exists() else {}
-
-    parent = MODELS[model].parent
-    return [
-        *(_shipped(parent, data, tuned=True) if parent else []),
-        read_yaml(SHIPPED / "models" / f"{model}.yaml"),
-        {"model": layer(SHIPPED / "data" / f"{data}.yaml").get(model, {})},
-        layer(SHIPPED / "tuned" / data / f"{model}.yaml") if tuned else {},
-    ]
+def _shipped(model: str, data: str, tuned: bool, local: bool = True) -> list[Layer]:
+    """A model's layers: its parent's, its own, its data set's, and the tuned one."""
+    layers: list[Layer] = []
+    if entry := MODELS.get(model):
+        layers += _shipped(entry.parent, data, True, local) if entry.parent else []
+        layers.append(read_yaml(SHIPPED / "models" / f"{model}.yaml"))
+    if data in NAMES and (path := SHIPPED / "data" / f"{data}.yaml").exists():
+        layers.append({"model": read_yaml(path).get(model, {})})
+    name = Path(os.path.abspath(data)).name
+    if tuned and (data in NAMES or name not in NAMES):  # ./book is not the registered book
+        folders = [LOCAL_TUNED] * local + [SHIPPED / "tuned"]
+        paths = (folder / folder_name(name) / f"{folder_name(model)}.yaml" for folder in folders)
+        layers += [read_yaml(path) for path in paths if path.exists()][:1]
+    return layers
 
 
 def require_one_device(config: RunConfig) -> None:
     """Lightning would start a copy of the whole command for each further device."""
-    trainer = config.trainer
     require(
-        trainer["devices"] == trainer.get("num_nodes", 1) == 1 and trainer.get("strategy") != "ddp",
+        not is_spread(config.trainer),
         "A worker trains on one device. Start one worker for each, with the same --out, and "
         "choose its device with CUDA_VISIBLE_DEVICES.",
     )

@@ -1,8 +1,6 @@
-"""Runs and their folders: start one, resume one, open one."""
+"""Starting a run and resuming one."""
 
-import itertools
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,22 +9,23 @@ import yaml
 
 from lecf_bench.data.sources import NAMES
 from lecf_bench.evaluation.groups import user_columns
-from lecf_bench.modeling.checkpoints import Checkpoints
-from lecf_bench.modeling.datamodule import KGDataModule
-from lecf_bench.modeling.recommender import Recommender
-from lecf_bench.modeling.registry import model_class
-from lecf_bench.runs import records
-from lecf_bench.runs.config import RunConfig, resolve
+from lecf_bench.runs import cluster, folders
+from lecf_bench.runs.config import RunConfig
+from lecf_bench.runs.loading import check_code, read_config
 from lecf_bench.runs.monitor import EpochRow
-from lecf_bench.runs.records import Record
+from lecf_bench.runs.records import Record, read_record
 from lecf_bench.runs.training import Training
 from lecf_bench.support import machine
+from lecf_bench.support.dotted import flatten
 from lecf_bench.support.errors import DivergedError, InputError, require
 from lecf_bench.support.files import replacing, write_columns, write_json, write_text
 from lecf_bench.support.stored import BEST, CONFIG, FORMAT, LAST, RANKS, RESULT, USERS
-from lecf_bench.support.workers import claim, folder_name
+from lecf_bench.support.workers import folder_name, say
 
 OnEpoch = Callable[[EpochRow], None] | None
+
+_JOB = ".job"
+"""Names the SLURM job and the command that started a run."""
 
 
 @dataclass(frozen=True)
@@ -38,123 +37,101 @@ class Outcome:
 def fit(
     config: RunConfig, out: str | Path | None = None, on_epoch: OnEpoch = None
 ) -> Outcome | None:
-    """Train and test in a new folder. Of several processes, only the first returns an outcome."""
+    """Train and test in a new folder. Of several processes, only the first returns an outcome.
+
+    In a SLURM job that was requeued, it resumes the run that the same call began.
+    """
     if config.data.name not in NAMES and Path(config.data.name).is_dir():
         where = str(Path(config.data.name).resolve())  # the run must open from anywhere
         config = replace(config, data=replace(config.data, name=where))
+    job = cluster.job(config.trainer)
+    job = job and f"{job}: {config.command()}\n"
+    if job and cluster.was_requeued():
+        for mark in Path(out).glob(_JOB) if out else Path("runs").glob(f"*/{_JOB}"):
+            if mark.read_text("utf-8") == job and mark.with_name(CONFIG).exists():
+                say(f"This job was requeued, so it resumes {mark.parent}.")
+                return resume(mark.parent, on_epoch=on_epoch)
+
     training = Training(config, on_epoch=on_epoch)
-    folder = Path(out or "runs")
     if not training.trainer.is_global_zero:
-        return _finish(training, folder, write=False)
-    if out is None:
-        folder = _new_folder(folder, config, training.data.dataset.name)
-    with _locked(folder):
+        return _assist(training, Path(out or "runs"))
+    stem = folder_name(f"{config.model_name}-{training.data.dataset.name}-seed{config.seed}")
+    folder = Path(out) if out else folders.new_folder(Path("runs"), stem)
+    with folders.locked(folder):
         require(
-            not any((folder / n).exists() for n in (CONFIG, BEST, LAST, RESULT)),
+            not any((folder / name).exists() for name in (CONFIG, BEST, LAST, RESULT)),
             f"{folder} already holds a run. Choose another --out, or use --resume {folder}.",
         )
+        if job:
+            write_text(folder / _JOB, job)
         try:
-            return _finish(training, folder)
+            return Outcome(folder, _train_and_test(training, folder))
         except InputError:
             if not training.monitor.history:  # nothing was trained, so leave the folder free
-                for name in (CONFIG, RESULT):
-                    (folder / name).unlink(missing_ok=True)
+                folders.clear(folder)
             raise
 
 
 def resume(
-    folder: str | Path, overrides: Mapping[str, Any] | None = None, on_epoch: OnEpoch = None
+    folder: str | Path,
+    overrides: Mapping[str, Any] | None = None,
+    on_epoch: OnEpoch = None,
+    *,
+    trust: bool = False,
+    force: bool = False,
 ) -> Outcome | None:
-    """Continue a run from its last checkpoint. A finished one goes on only with new settings."""
+    """Continue a run from its last checkpoint. `trust` and `force` are as for `load_run`.
+
+    A finished run goes on only with new settings, and stays as it is until it has finished again.
+    """
     folder = Path(folder)
-    for key in overrides or {}:
+    for key in flatten(overrides or {}):
         require(
             key.startswith("trainer.") or key in ("patience", "threads", "data.name"),
             f"A resumed run keeps its {key}; only trainer.*, threads and patience can change.",
         )
-    config = read_config(folder, overrides)
-    if (folder / RESULT).exists() and config == read_config(folder):
-        record = records.read_record(folder)
-        if record["status"] == "finished":
-            return Outcome(folder, record)
+    continued = folder / folders.CONTINUED
+    if folders.is_finished(continued):
+        with folders.locked(folder):
+            folders.adopt_continuation(folder)
+    finished, begun = folders.is_finished(folder), (continued / CONFIG).exists()
+    config = read_config(continued if begun else folder, overrides, trust=trust)
+    if finished and not begun and config == read_config(folder, trust=trust):
+        return Outcome(folder, read_record(folder))
+
     training = Training(config, on_epoch=on_epoch)
-    for name in (BEST, LAST):  # refuse before anything in the folder changes
-        if (folder / name).exists():
-            training.checkpoints.load_checkpoint(folder / name)
+    if code := training.restore(continued if (continued / LAST).exists() else folder):
+        check_code(folder, config.model_name, code, force)
     if not training.trainer.is_global_zero:
-        return _finish(training, folder, write=False)
-    with _locked(folder):
-        return _finish(training, folder)
+        return _assist(training, folder)
+    with folders.locked(folder):
+        record = _train_and_test(training, continued if finished else folder)
+        if finished:
+            folders.adopt_continuation(folder)
+    return Outcome(folder, record)
 
 
-def read_config(folder: Path, overrides: Mapping[str, Any] | None = None) -> RunConfig:
-    require((folder / CONFIG).is_file(), f"{folder} is not a run: it has no config.yaml.")
-    return resolve(files=[folder / CONFIG], overrides=overrides, shipped=False)
+def _assist(training: Training, folder: Path) -> Outcome | None:
+    """The part of any process but the first, which writes nothing."""
+    training.run(folder)
+    training.evaluate(training.data.test)
+    return None
 
 
-def load_run(
-    folder: str | Path, overrides: Mapping[str, Any] | None = None
-) -> tuple[Recommender, KGDataModule]:
-    """A run's model with its best weights, and its data. It is on the CPU unless overridden."""
-    for key in overrides or {}:
-        require(
-            key.startswith("eval.") or key in ("data.name", "trainer.accelerator"),
-            f"A trained run keeps its {key}; only eval.*, data.name and trainer.accelerator "
-            "can change.",
-        )
-    config = read_config(Path(folder), {"trainer.accelerator": "cpu", **(overrides or {})})
-    data = KGDataModule(config.data, config.eval)
-    checkpoints = Checkpoints(config.model_name, data.dataset.fingerprint)
-    weights = checkpoints.load_checkpoint(Path(folder) / BEST)["state_dict"]
-    model = model_class(config.model_name)(data.train_data, config.model, config.seed)
-    if str(config.trainer.get("precision")) in ("64", "64-true"):
-        model.double()
-    try:
-        model.load_state_dict(weights)
-    except RuntimeError as error:
-        raise InputError(f"The weights in {folder} do not fit its config.yaml: {error}") from error
-    return model.to(machine.device(config.trainer["accelerator"])), data
-
-
-def _new_folder(parent: Path, config: RunConfig, data: str) -> Path:
-    stem = folder_name(f"{config.model_name}-{data}-seed{config.seed}")
-    for number in itertools.count(1):
-        folder = parent / (stem if number == 1 else f"{stem}-{number}")
-        try:
-            folder.mkdir(parents=True)
-        except FileExistsError:
-            continue
-        break
-    return folder
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    with claim(folder / ".lock") as mine:
-        require(mine, f"Another process is training in {folder}.")
-        for leftover in folder.glob(".*.partial"):
-            leftover.unlink()
-        yield
-
-
-def _finish(training: Training, folder: Path, write: bool = True) -> Outcome | None:
-    config, data, trainer = training.config, training.data, training.trainer
-    split = data.test
-    if not write:
-        training.run(folder)
-        training.evaluate(split)
-        return None
-
+def _train_and_test(training: Training, folder: Path) -> Record:
+    config, dataset, trainer = training.config, training.data.dataset, training.trainer
+    split = training.data.test  # one that cannot be evaluated fails before any training
     record: Record = {
         "format": FORMAT,
         "status": "running",
         "model": config.model_name,
         "label": config.label or config.model_name,
-        "data": data.dataset.name,
+        "data": dataset.name,
         "seed": config.seed,
-        "fingerprint": data.dataset.fingerprint,
-        "split_digest": data.dataset.split_digest,
-        "graph_digest": data.dataset.graph_digest,
+        "code": training.checkpoints.code,
+        "fingerprint": dataset.fingerprint,
+        "split_digest": dataset.split_digest,
+        "graph_digest": dataset.graph_digest,
         "command": config.command(),
         "config": config.to_dict(),
         "versions": machine.versions(),
@@ -169,7 +146,7 @@ def _finish(training: Training, folder: Path, write: bool = True) -> Outcome | N
         write_json(folder / RESULT, {**record, "status": "diverged", "error": str(error)})
         raise
     columns = {key: x.tolist() for key, x in user_columns(test.ranks, test.metrics).items()}
-    names = [data.dataset.user_ids[user] for user in split.users.tolist()]
+    names = [dataset.user_ids[user] for user in split.users.tolist()]
     write_columns(folder / USERS, {"user": names, **columns})
     with replacing(folder / RANKS) as file:
         file.write(test.ranks.to_bytes())
@@ -184,4 +161,4 @@ def _finish(training: Training, folder: Path, write: bool = True) -> Outcome | N
         "peak_memory_mb": machine.peak_memory_mb(),
     }
     write_json(folder / RESULT, record)
-    return Outcome(folder, record)
+    return record

@@ -5,26 +5,13 @@ from dataclasses import asdict
 from typing import Any
 
 from lecf_bench.modeling.registry import MODELS, model_class
+from lecf_bench.runs.config import HARDWARE, TUNING
 from lecf_bench.support.dotted import flatten
-
-SPREAD = ("trainer.devices", "trainer.num_nodes", "trainer.strategy")
-HARDWARE = (
-    *SPREAD,
-    "trainer.accelerator",
-    "trainer.benchmark",
-    "trainer.detect_anomaly",
-    "trainer.deterministic",
-    "trainer.enable_progress_bar",
-    "trainer.profiler",
-    "eval.memory_mb",
-    "threads",
-)
-"""These say where and how a run is computed, not what is computed."""
 
 
 def identity(config: Mapping[str, Any]) -> dict[str, Any]:
-    """A run's dotted settings, less its seed, its hardware and the place of its data."""
-    ignored = {*HARDWARE, "seed", "data.name"}
+    """A run's dotted settings, less its seed, its hardware, their origin and its data's place."""
+    ignored = {*HARDWARE, *TUNING, "seed", "data.name"}
     return {key: value for key, value in flatten(config).items() if key not in ignored}
 
 

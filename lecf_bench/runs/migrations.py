@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from lecf_bench.evaluation.groups import UserFigures
+from lecf_bench.evaluation.settings import HEADLINE
+from lecf_bench.modeling.registry import code_in_format_1
 from lecf_bench.support.stored import FORMAT, USERS
 
 _STEPS = 240
@@ -21,7 +23,17 @@ _MISSING = 255
 def record(content: Any) -> Any:
     if content["format"] == 1:
         content |= {"format": FORMAT, "split_digest": "", "graph_digest": ""}
+        content["code"] = code_in_format_1(str(content.get("model")))
     return content
+
+
+def sweep(definition: Any) -> Any:
+    """The content of a `sweep.json`."""
+    if definition["format"] == 1:
+        del definition["tuning_trials"]
+        code = code_in_format_1(definition["model.name"])
+        definition |= {"format": FORMAT, "code": code, "eval.select": HEADLINE}
+    return definition
 
 
 def user_figures(path: Path, record: Mapping[str, Any]) -> UserFigures:

@@ -8,40 +8,40 @@ from typing import Any
 import lightning as L
 from lightning.pytorch.callbacks import Checkpoint
 
-from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.modeling.checkpoints import Checkpoints
 from lecf_bench.modeling.closed_form import ClosedForm
+from lecf_bench.runs.config import RunConfig
 from lecf_bench.support.files import write_columns
+from lecf_bench.support.signals import check_ctrl_c
 from lecf_bench.support.stored import BEST, EPOCHS, LAST
 
 EpochRow = dict[str, float]
 """`epoch` (from 1), `loss` and `seconds`; after a validation also `evaluation_seconds`,
-`valid/<metric>` and `valid/best_recall@20`."""
+`valid/<metric>` and `valid/best_<eval.select>`. Last comes what the model logged."""
 
-OBJECTIVE = f"valid/best_{HEADLINE}"
-"""The key of an epoch's row that sweeps maximise."""
+_OWN_COLUMNS = ("epoch", "loss", "seconds", "evaluation_seconds")
 
 SAVING_SHARE = 0.05
 """Checkpoints are written after every epoch, or as often as keeps them to this share of time."""
 
 
 class Monitor(Checkpoint):
-    """Reads validation Recall@20 and nothing else. Without a `folder` it writes nothing."""
+    """Reads validation figures only. Without a `folder` it writes nothing."""
 
     def __init__(
         self,
-        patience: int,
+        config: RunConfig,
         checkpoints: Checkpoints,
-        folder: Path | None,
         on_epoch: Callable[[EpochRow], None] | None,
     ) -> None:
-        self.patience, self.checkpoints = patience, checkpoints
-        self.folder, self.on_epoch = folder, on_epoch
+        self.patience, self.settings = config.patience, config.eval
+        self.checkpoints, self.on_epoch = checkpoints, on_epoch
+        self.folder: Path | None = None
         self.history: list[EpochRow] = []
         self.best: dict[str, Any] = {}
         """The content of best.ckpt."""
         self._row: EpochRow = {}
-        self._best_saved = True
+        self._best_saved = False
         self._next_save = 0.0
 
     def state_dict(self) -> dict[str, Any]:
@@ -54,7 +54,7 @@ class Monitor(Checkpoint):
     def out_of_patience(self) -> bool:
         """Whether the latest epoch was validated, and long enough after the best one."""
         row = self.history[-1] if self.history else {}
-        validated = f"valid/{HEADLINE}" in row
+        validated = "evaluation_seconds" in row
         return validated and row["epoch"] - self.best["best_epoch"] >= self.patience
 
     def on_train_start(self, trainer: L.Trainer, pl_module: Any) -> None:
@@ -79,11 +79,11 @@ class Monitor(Checkpoint):
         self._row["evaluation_seconds"] = time.perf_counter() - self._started
         self.consider(pl_module, metrics, int(self._row["epoch"]))
         self._row.update({f"valid/{key}": value for key, value in metrics.items()})
-        self._row[OBJECTIVE] = self.best["valid"][HEADLINE]
+        self._row[self.settings.objective] = self.best["valid"][self.settings.select]
 
     def consider(self, model: Any, metrics: dict[str, float], epoch: int) -> None:
         """Keep the model's weights if they are the best so far."""
-        if self.best and metrics[HEADLINE] <= self.best["valid"][HEADLINE]:
+        if self.best and self.settings.merit(metrics) <= self.settings.merit(self.best["valid"]):
             return
         self.best = {
             "state_dict": {k: v.to("cpu", copy=True) for k, v in model.state_dict().items()},
@@ -96,6 +96,9 @@ class Monitor(Checkpoint):
 
     def on_train_epoch_end(self, trainer: L.Trainer, pl_module: Any) -> None:
         self._end_training_pass(pl_module)
+        for name, value in trainer.callback_metrics.items():
+            if name != "train/loss" and name.removeprefix("valid/") not in self.settings.keys:
+                self._row[f"model/{name}" if name in _OWN_COLUMNS else name] = float(value)
         self.history.append(self._row)
         trainer.should_stop |= self.out_of_patience
         last = trainer.should_stop or self._row["epoch"] == trainer.max_epochs
@@ -105,6 +108,7 @@ class Monitor(Checkpoint):
             self._next_save = started + (time.monotonic() - started) / SAVING_SHARE
         if self.on_epoch and trainer.is_global_zero:
             self.on_epoch(self._row)
+        check_ctrl_c()
 
     def save(self, trainer: L.Trainer) -> None:
         """Write best.ckpt, then last.ckpt: a crash between the two loses no best weights."""
@@ -112,12 +116,15 @@ class Monitor(Checkpoint):
             return
         self.save_best(trainer)
         trainer.save_checkpoint(self.folder / LAST, weights_only=False)
-        if trainer.is_global_zero:
+        self.save_history(trainer)
+
+    def save_history(self, trainer: L.Trainer) -> None:
+        if self.folder and self.history and trainer.is_global_zero:
             keys = dict.fromkeys(key for row in self.history for key in row)
             columns = {key: [row.get(key) for row in self.history] for key in keys}
             write_columns(self.folder / EPOCHS, columns)
 
     def save_best(self, trainer: L.Trainer) -> None:
-        if self.folder and trainer.is_global_zero and not self._best_saved:
+        if self.folder and self.best and trainer.is_global_zero and not self._best_saved:
             self.checkpoints.save_checkpoint(self.best, self.folder / BEST)
             self._best_saved = True

@@ -6,7 +6,6 @@ from typing import Any
 import lightning as L
 from tqdm import tqdm
 
-from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.runs.monitor import Monitor
 
 
@@ -29,9 +28,10 @@ class Progress(L.Callback):
 
     def on_validation_end(self, trainer: L.Trainer, pl_module: Any) -> None:
         assert self.bar is not None
-        now = pl_module.evaluation.metrics[HEADLINE]
-        best = max(now, self.monitor.best.get("valid", {}).get(HEADLINE, 0))
-        text = f"valid {HEADLINE} {now:.2%}, best {best:.2%}"
+        key = self.monitor.settings.select
+        now = pl_module.evaluation.metrics[key]
+        best = max(now, self.monitor.best.get("valid", {}).get(key, 0))
+        text = f"valid {key} {now:.2%}, best {best:.2%}"
         if self.bar.disable:
             print(f"Epoch {trainer.current_epoch + 1}: {text}", file=sys.stderr)
         self.bar.set_postfix_str(text)

@@ -1,10 +1,12 @@
 """Each user's best items, in the data set's own ids."""
 
+import heapq
 from collections.abc import Iterator
 
 import torch
+from torch import Tensor
 
-from lecf_bench.evaluation.ranking import Ranker
+from lecf_bench.evaluation.ranking import Ranker, Scorer
 from lecf_bench.modeling.datamodule import KGDataModule
 from lecf_bench.modeling.recommender import Recommender
 from lecf_bench.support.errors import require
@@ -15,7 +17,8 @@ def recommend(
 ) -> Iterator[tuple[str, int, str, float]]:
     """(user, rank, item, score) rows for every user: the ranking behind the test figures.
 
-    Training and validation items are left out, and under `hide_test` test items too.
+    Training and validation items are left out, and under `hide_test` test items too. Users are
+    ranked block by block as the rows are read.
     """
     require(k > 0, f"--k must be above 0, not {k}.")
     dataset, split = data.dataset, data.test
@@ -23,15 +26,23 @@ def recommend(
     everyone = torch.arange(dataset.n_users)
     # Test users are scored in the evaluator's own blocks, so that even rounding is the same.
     groups = split.users, everyone[~torch.isin(everyone, split.users)]
+    rankers = [Ranker(data.train_data, users, seen, split.settings.memory_mb) for users in groups]
     with model.evaluating():
         scorer = model.scorer()
-        rankers = [Ranker(g, seen, dataset.n_items, split.settings.memory_mb) for g in groups]
-        parts = [ranker(scorer, k, model.device) for ranker in rankers]
-    order = torch.cat(groups).argsort()
-    items, scores = (torch.cat(part)[order] for part in zip(*parts, strict=True))
+    lists = heapq.merge(*(_lists(model, scorer, ranker, k) for ranker in rankers))
     return (
-        (user, rank, dataset.item_ids[item], score)
-        for user, row, values in zip(dataset.user_ids, items, scores, strict=True)
-        for rank, (item, score) in enumerate(zip(row.tolist(), values.tolist(), strict=True), 1)
+        (dataset.user_ids[user], rank, dataset.item_ids[item], score)
+        for user, items, scores in lists
+        for rank, (item, score) in enumerate(zip(items.tolist(), scores.tolist(), strict=True), 1)
         if item >= 0
     )
+
+
+def _lists(
+    model: Recommender, scorer: Scorer, ranker: Ranker, k: int
+) -> Iterator[tuple[int, Tensor, Tensor]]:
+    for block, users in enumerate(ranker.blocks):
+        with model.scoring():
+            items, scores, broken = ranker.rank_block(scorer, block, k, model.device)
+        ranker.check(broken)
+        yield from zip(users.tolist(), items.cpu(), scores.cpu(), strict=True)

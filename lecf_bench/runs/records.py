@@ -24,6 +24,7 @@ class Started(TypedDict):
     label: str
     data: str
     seed: int
+    code: str
     fingerprint: str
     split_digest: str
     graph_digest: str

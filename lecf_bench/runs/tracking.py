@@ -1,17 +1,18 @@
 """Logging a run to Weights & Biases, when asked to or under a sweep agent."""
 
 import os
+import signal
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from lightning.pytorch.utilities import rank_zero_only
-
+from lecf_bench.runs import cluster
 from lecf_bench.runs.config import RunConfig
-from lecf_bench.runs.monitor import OBJECTIVE, EpochRow
+from lecf_bench.runs.monitor import EpochRow
 from lecf_bench.runs.training import Training
 from lecf_bench.support.dotted import flatten
 from lecf_bench.support.errors import DivergedError, InputError
+from lecf_bench.support.signals import forget_ctrl_c, handling
 
 
 def under_agent() -> bool:
@@ -35,12 +36,16 @@ class Tracker:
             summary = flatten({key: value for key, value in record.items() if key not in apart})
             self.run.summary.update({key.replace(".", "/"): v for key, v in summary.items()})
 
+    def finish(self, exit_code: int) -> None:
+        if self.run:
+            self.run.finish(exit_code)
+            self.run = None
+
 
 @contextmanager
 def tracked(config: RunConfig, enabled: bool = True) -> Iterator[Tracker]:
     """A W&B run for the length of the block. Of several processes, only the first logs."""
-    rank = rank_zero_only.rank  # type: ignore[attr-defined]
-    if not enabled or rank or os.environ.get("NODE_RANK", "0") != "0":
+    if not (enabled and cluster.is_first(config.trainer)):
         yield Tracker()
         return
     os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
@@ -59,20 +64,31 @@ def tracked(config: RunConfig, enabled: bool = True) -> Iterator[Tracker]:
         yield tracker
         exit_code = 0
     finally:
-        run.finish(exit_code)
+        tracker.finish(exit_code)
 
 
 def agent_trial(config: RunConfig) -> dict[str, Any] | None:
     """Train for a sweep agent: no files and no test figures. Only the first process returns.
 
-    Divergence is a result, not a failure, since an agent quits after a few failures.
+    An agent quits after a few failures. So divergence is a result, and so is being stopped, which
+    is how W&B prunes: the agent sends SIGTERM, or the run interrupts itself.
     """
-    with tracked(config) as tracker:
-        training = Training(config, on_epoch=tracker.on_epoch)
-        record: dict[str, Any] = {"fingerprint": training.data.dataset.fingerprint}
+    record: dict[str, Any] = {}
+    with handling(signal.SIGTERM, _stop), tracked(config) as tracker:
         try:
+            training = Training(config, on_epoch=tracker.on_epoch)
+            record["fingerprint"] = training.data.dataset.fingerprint
             record |= {"status": "finished", **training.run()}
         except DivergedError as error:
-            record |= {"status": "diverged", "error": str(error), OBJECTIVE: 0.0}
-        tracker.conclude(record)
-    return record if training.trainer.is_global_zero else None
+            record |= {"status": "diverged", "error": str(error), config.eval.objective: 0.0}
+        except (KeyboardInterrupt, SystemExit):
+            forget_ctrl_c()
+            record |= {"status": "pruned", "error": "The trial was stopped early."}
+        with handling(signal.SIGTERM, lambda *_: None), handling(signal.SIGINT, lambda *_: None):
+            tracker.conclude(record)
+            tracker.finish(0)
+    return record if cluster.is_first(config.trainer) else None
+
+
+def _stop(number: int, frame: Any) -> None:
+    raise SystemExit(0)

@@ -1,18 +1,14 @@
 """Training one model under the protocol, with Lightning's Trainer."""
 
-import atexit
-import logging
 import signal
 import time
-import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import lightning as L
-import torch.distributed
-from lightning.pytorch.strategies import DDPStrategy
 from lightning.pytorch.utilities.exceptions import MisconfigurationException, SIGTERMException
 
 from lecf_bench.evaluation.held_out import Evaluation, HeldOut
@@ -21,12 +17,15 @@ from lecf_bench.modeling.closed_form import ClosedForm
 from lecf_bench.modeling.datamodule import KGDataModule
 from lecf_bench.modeling.recommender import Recommender
 from lecf_bench.modeling.registry import model_class
+from lecf_bench.runs import cluster
 from lecf_bench.runs.config import RunConfig, resolve
 from lecf_bench.runs.monitor import EpochRow, Monitor
 from lecf_bench.runs.progress import Progress
 from lecf_bench.runs.records import Trained
+from lecf_bench.runs.trainer import make_trainer
 from lecf_bench.support import machine
 from lecf_bench.support.errors import InputError, require
+from lecf_bench.support.memory import explaining_exhaustion
 from lecf_bench.support.stored import BEST, LAST
 
 
@@ -34,12 +33,6 @@ def build_model(name: str, data: KGDataModule, seed: int = 0, **settings: Any) -
     """A model with the settings that `fit` would give it on this data, and any changes."""
     config = resolve(name, data.dataset.name, overrides={"model": settings})
     return model_class(name)(data.train_data, config.model, seed)
-
-
-def _leave_process_group() -> None:
-    """Stop Gloo's threads: one that frees a tensor while Python shuts down aborts the process."""
-    if torch.distributed.is_initialized():
-        torch.distributed.destroy_process_group()
 
 
 class Training:
@@ -59,69 +52,58 @@ class Training:
         self.data = data or KGDataModule(config.data, config.eval)
         _ = self.data.valid  # a split that cannot be evaluated fails before any training
         self.checkpoints = Checkpoints(config.model_name, self.data.dataset.fingerprint)
-        self.monitor = Monitor(config.patience, self.checkpoints, None, on_epoch)
-        self.trainer = self._trainer()
+        self.monitor = Monitor(config, self.checkpoints, on_epoch)
+        show = config.trainer.get("enable_progress_bar", True) and cluster.is_first(config.trainer)
+        progress: list[L.Callback] = [Progress(self.monitor)] if show else []
+        self.trainer = make_trainer(config.trainer, [*progress, self.monitor], self.checkpoints)
         started = time.perf_counter()
         cls = model_class(config.model_name)
         self.model = cls(self.data.train_data, config.model, config.seed)
         self.build_seconds = time.perf_counter() - started
+        require(
+            isinstance(self.model, ClosedForm) or any(True for _ in self.model.parameters()),
+            f"{config.model_name} has no parameter to train. Create one in build, or make the "
+            "model a lecf_bench.ClosedForm.",
+        )
+        self._last: Path | None = None
 
-    def _trainer(self) -> L.Trainer:
-        logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
-        logging.getLogger("lightning.fabric").setLevel(logging.WARNING)
-        warnings.filterwarnings("ignore", ".*(LeafSpec|GPU available but not used).*")
-        options = {"deterministic": self.config.trainer["accelerator"] == "cpu"}
-        options.update(self.config.trainer)
-        for key in ("max_epochs", "check_val_every_n_epoch", "limit_train_batches", "max_steps"):
-            value = options.get(key, 1)
-            valid = isinstance(value, int | float) and value > 0
-            require(valid, f"trainer.{key} must be a number above 0, not {value!r}.")
-        strategy: Any = options.pop("strategy", "auto")
-        require(strategy in ("auto", "ddp"), f"trainer.strategy is auto or ddp, not {strategy!r}.")
-        if strategy == "ddp" or options["devices"] != 1 or options.get("num_nodes", 1) != 1:
-            # A phase may leave parameters unused, and every process builds the same graphs.
-            strategy = DDPStrategy(find_unused_parameters=True, broadcast_buffers=False)
-            warnings.filterwarnings("ignore", "`broadcast_buffers` is deprecated")
-            atexit.register(_leave_process_group)
-        show = options.pop("enable_progress_bar", True)
-        try:
-            trainer = L.Trainer(
-                strategy=strategy,
-                callbacks=[self.monitor],
-                plugins=[self.checkpoints],
-                logger=False,
-                enable_progress_bar=False,
-                enable_model_summary=False,
-                num_sanity_val_steps=0,
-                use_distributed_sampler=False,
-                **options,  # type: ignore[arg-type]
+    def restore(self, folder: Path) -> str | None:
+        """Prepare to continue from the checkpoints in `folder`. Returns the code that made them."""
+        checkpoints, limits = self.checkpoints, self.config.trainer
+        best = checkpoints.load_checkpoint(folder / BEST) if (folder / BEST).exists() else {}
+        if not (folder / LAST).exists():
+            return best.get("code")
+        last = checkpoints.load_checkpoint(folder / LAST)
+        history = last["callbacks"]["Monitor"]["history"]
+        epochs = max(len(history), best.get("best_epoch", 0))
+        for key, done in (("max_epochs", epochs), ("max_steps", last["global_step"])):
+            require(
+                limits.get(key, done) >= done,
+                f"{folder} has already trained for {done} {key.removeprefix('max_')}, so "
+                f"trainer.{key} cannot be {limits.get(key)}. Start a new run for a shorter one.",
             )
-        except (MisconfigurationException, ValueError, TypeError, RuntimeError) as error:
-            raise InputError(f"Bad trainer settings: {error}") from error
-        if show and trainer.is_global_zero:
-            trainer.callbacks.insert(0, Progress(self.monitor))  # type: ignore[attr-defined]
-        return trainer
+        # Before the first validation, best.ckpt holds only where a shorter run ended.
+        if any("evaluation_seconds" in row for row in history):
+            self.monitor.best = best or checkpoints.load_checkpoint(folder / BEST)
+        self._last = folder / LAST
+        checkpoints.opened[self._last] = last
+        if last["code"].rpartition("+")[2] != checkpoints.code:  # a run of both versions
+            checkpoints.code = f"{last['code']}+{checkpoints.code}"
+        else:
+            checkpoints.code = last["code"]
+        return last["code"]
 
     def run(self, folder: Path | None = None) -> Trained:
-        """Train, continuing from the checkpoints in `folder` if it has any."""
+        """Train, with checkpoints in `folder`. Whatever ends it, the best weights are saved."""
         monitor, trainer = self.monitor, self.trainer
         monitor.folder = folder
-        last = folder / LAST if folder and (folder / LAST).exists() else None
-        if last:
-            history = self.checkpoints.load_checkpoint(last)["callbacks"]["Monitor"]["history"]
-            # Before the first validation, best.ckpt holds only where a shorter run ended.
-            if any("evaluation_seconds" in row for row in history):
-                monitor.best = self.checkpoints.load_checkpoint(last.with_name(BEST))
-        handler = signal.getsignal(signal.SIGINT)
         try:
-            trainer.fit(self.model, datamodule=self.data, ckpt_path=last, weights_only=True)
-        except SIGTERMException:  # it would exit with status 0, as if the run had finished
-            raise SystemExit(128 + signal.SIGTERM) from None
-        except SystemExit as error:
-            if not isinstance(error.__context__, KeyboardInterrupt):
-                raise
-            signal.signal(signal.SIGINT, handler)  # Lightning leaves Ctrl-C switched off
-            raise KeyboardInterrupt from None
+            self._fit()
+        except BaseException:
+            with suppress(OSError):
+                monitor.save_best(trainer)
+                monitor.save_history(trainer)
+            raise
         self.model.to(trainer.strategy.root_device)
         if not monitor.best:  # training ended before its first validation
             metrics = self.evaluate(self.data.valid).metrics
@@ -129,6 +111,23 @@ class Training:
         monitor.save_best(trainer)
         self.model.load_state_dict(monitor.best["state_dict"])
         return self._summary()
+
+    def _fit(self) -> None:
+        handler = signal.getsignal(signal.SIGINT)
+        try:
+            with cluster.requeueing(), explaining_exhaustion():
+                self.trainer.fit(
+                    self.model, datamodule=self.data, ckpt_path=self._last, weights_only=True
+                )
+        except MisconfigurationException as error:
+            raise InputError(f"Lightning refuses this run: {error}") from error
+        except SIGTERMException:  # it would exit with status 0, as if the run had finished
+            raise SystemExit(128 + signal.SIGTERM) from None
+        except SystemExit as error:
+            if not isinstance(error.__context__, KeyboardInterrupt):
+                raise
+            signal.signal(signal.SIGINT, handler)  # Lightning leaves Ctrl-C switched off
+            raise KeyboardInterrupt from None
 
     def evaluate(self, split: HeldOut) -> Evaluation:
         return self.model.evaluate(split, self.trainer.global_rank, self.trainer.world_size)

@@ -30,7 +30,11 @@ def draw(rows: list[Row]) -> Figure:
     for n, row in enumerate(rows):
         colour, marker = figures.COLOURS[n % 7], figures.MARKERS[n % 8]
         right.scatter(
-            row["s to best"], row["recall@20"], color=colour, marker=marker, label=row["model"]
+            row["s to best"],
+            row["recall@20"],
+            color=colour,
+            marker=marker,
+            label=figures.plain(row["model"]),
         )
     right.set(xscale="log", xlabel="Seconds of training to the best epoch")
     right.xaxis.set_major_locator(LogLocator(subs=(1, 3)))

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from lecf_bench.modeling.registry import model_class
 from lecf_bench.ops import geometry
-from lecf_bench.runs.experiment import load_run
+from lecf_bench.runs.loading import load_run
 from lecf_bench.studies.shared import figures
 from lecf_bench.studies.shared.setup import METRICS, Row, Setup, over_seeds
 from lecf_bench.support.errors import require

@@ -13,6 +13,10 @@ import torch
 from lecf_bench.support.errors import require
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
+NO_MPS = (
+    "Apple's GPU (MPS) lacks float64 and the sparse products that the models need. "
+    "Use the accelerator 'cpu'."
+)
 
 
 def prepare(threads: int = 0) -> None:
@@ -30,9 +34,13 @@ def prepare(threads: int = 0) -> None:
 
 
 def device(accelerator: str) -> torch.device:
+    """Left to itself, Lightning would take Apple's MPS for `gpu` or `auto`."""
     if accelerator == "cpu" or (accelerator == "auto" and not torch.cuda.is_available()):
         return torch.device("cpu")
-    require(torch.cuda.is_available(), f"trainer.accelerator={accelerator} needs a CUDA device.")
+    found = accelerator != "mps" and torch.cuda.is_available()
+    is_apple = accelerator == "mps" or torch.backends.mps.is_available()
+    require(found or not is_apple, NO_MPS)
+    require(found, f"trainer.accelerator={accelerator} needs a CUDA device, and there is none.")
     return torch.device("cuda", 0)
 
 

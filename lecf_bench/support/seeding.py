@@ -14,6 +14,7 @@ def derive(*keys: int | str) -> int:
 @contextmanager
 def seeded(device: torch.device, *keys: int | str) -> Iterator[None]:
     """Seed torch's global generators from `keys`, and put their state back afterwards."""
-    with torch.random.fork_rng([device] if device.type == "cuda" else []):
-        torch.manual_seed(derive(*keys))
+    on_gpu = device.type == "cuda"
+    with torch.random.fork_rng([device] if on_gpu else []):
+        (torch if on_gpu else torch.default_generator).manual_seed(derive(*keys))
         yield

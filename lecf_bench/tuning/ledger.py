@@ -8,6 +8,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from lecf_bench.runs import migrations
 from lecf_bench.runs.identity import changes
 from lecf_bench.support.errors import require
 from lecf_bench.support.files import write_json
@@ -24,7 +25,8 @@ class Trial:
     status: str = "running"
     """`running`, `finished`, `pruned`, `diverged` or `failed`."""
     value: float | None = None
-    """The best validation Recall@20."""
+    """The best validation figure."""
+    tie_break: float = 0.0
     epochs: int = 0
     best_epoch: int | None = None
     converged: bool | None = None
@@ -47,7 +49,7 @@ class Ledger:
         path, definition = folder / "sweep.json", {"format": FORMAT, **definition}
         with self.lock:
             if path.exists() and any(trial.status != "failed" for trial in self.trials()):
-                changed = changes(read_stored(path) | {"format": FORMAT}, definition)
+                changed = changes(migrations.sweep(read_stored(path)), definition)
                 require(
                     not changed, f"{folder} holds another sweep: {changed}. Choose a new --out."
                 )

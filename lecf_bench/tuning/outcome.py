@@ -8,9 +8,8 @@ from typing import Any
 import yaml
 
 from lecf_bench.evaluation.settings import HEADLINE
-from lecf_bench.runs.config import RunConfig
-from lecf_bench.runs.identity import HARDWARE
-from lecf_bench.support.files import tsv, write_text
+from lecf_bench.runs.config import HARDWARE, TUNING, RunConfig
+from lecf_bench.support.files import delimited, write_text
 from lecf_bench.tuning.ledger import Ledger, Trial
 from lecf_bench.tuning.space import Point
 
@@ -29,7 +28,8 @@ class SweepOutcome:
 
     def table(self, figure: Callable[[float], Any] = float) -> list[list[Any]]:
         names = list(self.trials[0].point) if self.trials else []
-        head = ["trial", "status", f"valid/{HEADLINE}", "best_epoch", "epochs", "seconds", *names]
+        select = self.config.eval.select if self.config else HEADLINE
+        head = ["trial", "status", f"valid/{select}", "best_epoch", "epochs", "seconds", *names]
         return [head] + [
             [
                 trial.number,
@@ -44,17 +44,22 @@ class SweepOutcome:
         ]
 
 
-def conclude(ledger: Ledger, config_of: Callable[[Point], RunConfig]) -> SweepOutcome:
+def conclude(
+    ledger: Ledger, config_of: Callable[[Point], RunConfig], fingerprint: str
+) -> SweepOutcome:
     with ledger.lock:  # the last worker to get here writes the complete result
         trials = ledger.trials()
         finished = [trial for trial in trials if trial.status == "finished"]
-        best = max(finished, key=lambda trial: trial.value or 0, default=None)
+        best = max(finished, key=lambda trial: (trial.value or 0, trial.tie_break), default=None)
         config = config_of(best.point) if best else None
         outcome = SweepOutcome(ledger.folder, trials, best, config)
-        write_text(ledger.folder / TRIALS, tsv(outcome.table()))
+        write_text(ledger.folder / TRIALS, delimited(outcome.table()))
         if best and config:
             config.tuning_trials = sum(trial.done for trial in trials)
-            comment = f"# Validation {HEADLINE} {best.value:.2%}, in trial {best.number}.\n"
+            config.tuned_model, config.tuned_on = config.model_name, fingerprint
+            comment = (
+                f"# Validation {config.eval.select} {best.value:.2%}, in trial {best.number}.\n"
+            )
             write_text(ledger.folder / BEST, comment + _settings(config))
     return outcome
 
@@ -64,5 +69,6 @@ def _settings(config: RunConfig) -> str:
     values = config.to_dict()
     del values["model"]["name"]
     values["trainer"] = {k: v for k, v in config.trainer.items() if f"trainer.{k}" not in HARDWARE}
-    keys = ("tuning_trials", "patience", "trainer", "model")
+    values["eval"] = {"select": config.eval.select} if config.eval.select != HEADLINE else {}
+    keys = (*TUNING, "patience", "eval", "trainer", "model")
     return yaml.safe_dump({key: values[key] for key in keys if values[key]}, sort_keys=False)

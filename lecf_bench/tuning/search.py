@@ -8,14 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.modeling.datamodule import KGDataModule
+from lecf_bench.modeling.registry import code_of
+from lecf_bench.runs import cluster
 from lecf_bench.runs.config import RunConfig, require_one_device, resolve
 from lecf_bench.runs.identity import identity
-from lecf_bench.runs.monitor import OBJECTIVE, EpochRow
+from lecf_bench.runs.monitor import EpochRow
 from lecf_bench.runs.training import Training
 from lecf_bench.support.dotted import flatten, parse_overrides
 from lecf_bench.support.errors import DivergedError, InputError, require
+from lecf_bench.support.signals import check_ctrl_c, remembering_ctrl_c
 from lecf_bench.support.workers import folder_name, reason, say
 from lecf_bench.tuning.ledger import Ledger, Trial
 from lecf_bench.tuning.outcome import SweepOutcome, conclude
@@ -23,6 +25,8 @@ from lecf_bench.tuning.space import Point
 from lecf_bench.tuning.sweep_file import SweepFile, read_sweep_file
 
 
+@remembering_ctrl_c()
+@cluster.requeueing()
 def sweep(
     file: str | Path,
     data: str | None = None,
@@ -56,7 +60,8 @@ def sweep(
     tried: set[int] = set()
     while search.run_next(ledger, int(total), tried):
         gc.collect()  # a Trainer and its model refer to each other
-    outcome = conclude(ledger, search.config)
+        check_ctrl_c()
+    outcome = conclude(ledger, search.config, search.data.dataset.fingerprint)
     if search.bad_input and not any(trial.done for trial in outcome.trials):
         raise search.bad_input
     return outcome
@@ -92,6 +97,7 @@ class _Search:
             **{name: str(parameter) for name, parameter in spec.space.parameters.items()},
             "seed": self.base.seed,
             "fingerprint": self.data.dataset.fingerprint,
+            "code": code_of(self.base.model_name),
             "method": spec.method,
             "early_terminate": f"at epochs {spec.pruning.bands[:8]} with eta {spec.pruning.eta}",
         }
@@ -112,7 +118,7 @@ class _Search:
                 say(f"{name}: {' '.join(f'{k}={v}' for k, v in trial.point.items())}")
                 self._train(trial, ledger)
                 ledger.save(trial)
-                result = trial.error or f"valid {HEADLINE} {trial.value:.2%}"
+                result = trial.error or f"valid {self.base.eval.select} {trial.value:.2%}"
                 say(f"{name}: {trial.status} after {trial.epochs} epochs; {result}")
                 return True
         return False
@@ -137,11 +143,12 @@ class _Search:
 
         def on_epoch(row: EpochRow) -> None:
             trial.epochs = int(row["epoch"])
-            if OBJECTIVE not in row:
+            if "evaluation_seconds" not in row:
                 return
-            if trial.value != row[OBJECTIVE]:
-                trial.value, trial.best_epoch = row[OBJECTIVE], trial.epochs
-            trial.curve.append((trial.epochs, row[OBJECTIVE]))
+            best = training.monitor.best
+            trial.value, trial.tie_break = self.base.eval.merit(best["valid"])
+            trial.best_epoch = best["best_epoch"]
+            trial.curve.append((trial.epochs, trial.value))
             ending = training.trainer.should_stop or trial.epochs == training.trainer.max_epochs
             if pruning.due(trial.curve) and not ending:
                 others = [t.curve for t in ledger.trials() if t.status in ("finished", "pruned")]
@@ -160,6 +167,7 @@ class _Search:
             if isinstance(error, InputError):
                 self.bad_input = error
         else:
-            trial.status, trial.value = "finished", summary["valid"][HEADLINE]
+            trial.status = "finished"
+            trial.value, trial.tie_break = self.base.eval.merit(summary["valid"])
             trial.best_epoch, trial.converged = summary["best_epoch"], summary["converged"]
         trial.seconds = round(time.perf_counter() - started, 1)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.runs.config import read_yaml
-from lecf_bench.runs.monitor import OBJECTIVE
 from lecf_bench.support.dotted import parse_overrides
 from lecf_bench.support.errors import InputError, require, unknown
 from lecf_bench.tuning.pruning import Halving
@@ -45,17 +45,18 @@ def _interpret(content: dict[str, Any]) -> SweepFile:
             raise unknown("key", str(key), KEYS + FOR_WANDB)
     method, parameters, cap = (content.get(key) for key in ("method", "parameters", "run_cap"))
     require(method in METHODS, f"method must be grid, random or bayes, not {method}.")
-    metric = {"name": OBJECTIVE, "goal": "maximize"}
-    require(
-        content.get("metric", metric) == metric,
-        f"The metric must have 'name: {OBJECTIVE}' and 'goal: maximize', and nothing else.",
-    )
     require(cap is None or (type(cap) is int and cap > 0), "run_cap must be a number above 0.")
     if not (isinstance(parameters, dict) and parameters):
         raise InputError("There are no parameters to search.")
     space = Space({str(name): read_parameter(name, spec) for name, spec in parameters.items()})
     pruning = Halving.read(content.get("early_terminate"))
     fit, overrides = _fit_arguments(content.get("command"))
+    if "metric" in content:
+        select = _selected(content["metric"])
+        require(
+            select == overrides.get("eval.select", HEADLINE),
+            f"The metric is valid/best_{select}, so command needs eval.select={select}.",
+        )
     for name, parameter in list(space.parameters.items()):
         if name.startswith(("model.", "trainer.", "patience")) and name != "model.name":
             continue
@@ -66,6 +67,17 @@ def _interpret(content: dict[str, Any]) -> SweepFile:
         )
         overrides[name] = space.parameters.pop(name).examples[0]
     return SweepFile(str(method), space, pruning, cap, fit.model, fit.data, fit.config, overrides)
+
+
+def _selected(metric: Any) -> str:
+    name = str(metric.get("name")) if isinstance(metric, dict) else ""
+    require(
+        name.startswith("valid/best_")
+        and metric.get("goal") == "maximize"
+        and set(metric) <= {"name", "goal", "impute"},
+        f"The metric must have a name such as valid/best_{HEADLINE}, and 'goal: maximize'.",
+    )
+    return name.removeprefix("valid/best_")
 
 
 def _fit_arguments(command: Any) -> tuple[argparse.Namespace, dict[str, Any]]:

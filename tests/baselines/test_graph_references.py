@@ -64,7 +64,7 @@ def with_time(tangent):
 
 def correlation(x, y):
     def centred(v):
-        gaps = ((v[:, None] - v).square() + 1e-8).sqrt()
+        gaps = (v[:, None] - v).abs() + 1e-4 * torch.eye(len(v), dtype=v.dtype)
         return gaps - gaps.mean(0) - gaps.mean(1, keepdim=True) + gaps.mean()
 
     def covariance(a, b):
@@ -213,8 +213,10 @@ def test_lkgr(seed, layers, batch_size):
     users = linear(model.user_layer, space.add(u, centre(u, e, model.of_users, shared / 7))).tanh()
     audience = centre(e[: data.n_items], u, model.of_items, shared)
     first = model.graphs[0]
-    relation = torch.arange(len(first.counts)).repeat_interleave(torch.tensor(first.counts))
-    relation = relation[first.pairs.row[first.pair_order]]
+    relation = torch.arange(len(first.pairs.counts)).repeat_interleave(
+        torch.tensor(first.pairs.counts)
+    )
+    relation = relation[first.pairs.tails.row[first.pairs.edge]]
     for layer in range(1, layers + 1):
         z = space.add(e, centre(e, e, first, model.attention[relation]))
         if layer < layers:
@@ -244,7 +246,7 @@ def test_lkgr_samples_edges_of_the_data():
     triples = data.both_ways(inverse_relations=False)
     triples = Reach.of(triples, data.n_items, data.n_entities, 1).layers()[0][0]
     assert ends(model.graphs[0]) == {*map(tuple, triples[:, ::2].tolist())}
-    assert model.graphs[0].counts == triples[:, :2].unique(dim=0)[:, 1].bincount().tolist()
+    assert model.graphs[0].pairs.counts == triples[:, :2].unique(dim=0)[:, 1].bincount().tolist()
 
 
 @pytest.mark.parametrize("name", ["hgcf", "lkgr"])

@@ -9,7 +9,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from support import all_scores, batches, config_of, data_of, make, random_data, trained
+from support import (
+    FOR_SMALL_DATA,
+    all_scores,
+    batches,
+    config_of,
+    data_of,
+    make,
+    random_data,
+    trained,
+)
 
 from lecf_bench import KGDataModule, fit, load_run, resume
 from lecf_bench.baselines.recbole_data import RecBoleDataset
@@ -18,13 +27,6 @@ from lecf_bench.support.errors import InputError
 
 ROOT = Path(__file__).parents[2]
 needs_recbole = pytest.mark.skipif(not find_spec("recbole"), reason="needs RecBole")
-FOR_SMALL_DATA = {
-    "AsymKNN": {"k": 5},
-    "DGCF": {"batch_size": 64},
-    "ItemKNN": {"k": 5},
-    "RippleNet": {"embedding_size": 8},
-    "SLIMElastic": {"alpha": 0.01},
-}
 
 
 @needs_recbole

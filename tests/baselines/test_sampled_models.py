@@ -258,3 +258,13 @@ def test_lightgcn_equals_torch_geometrics():
     gap = vectors[13 + batch.items] - vectors[13 + batch.negatives[:, 0]]
     plain = -F.logsigmoid((vectors[batch.users] * gap).sum(1)).mean()
     assert_same_loss(model.loss(batch), plain, [model.table])
+
+
+def test_ckan_is_linear_in_one_users_history():
+    n = 4 * ckan._MOST_SHARED
+    train = [(0, item) for item in range(n)] + [(1, 0), (1, n)]
+    data = data_of((2, n + 1, n + 1, 0), train, [(1, 1)], [(1, 2)], []).train_data
+    users, *items = (block for _, block in ckan._seeds(data))
+    assert users.nnz == n + 2
+    assert sum(block.nnz for block in items) <= (n + 1) * (ckan._MOST_SHARED + 2)
+    assert items[0][0, n]  # a short history is passed on whole

@@ -10,6 +10,7 @@ import pytest
 from data.layout_samples import GIVEN, LIKED, POOLED, as_text
 from data.samples import CLEAN, pairs
 
+from lecf_bench.data import download
 from lecf_bench.data.download import checksum, raw_folder
 from lecf_bench.data.load import load_dataset
 from lecf_bench.data.report import describe
@@ -24,8 +25,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         name = self.path.lstrip("/")
         self.server.requests.append(name)
-        if name not in self.server.files:
-            self.send_error(404)
+        if self.server.failures or name not in self.server.files:
+            self.send_error(self.server.failures.pop() if self.server.failures else 404)
             return
         self.send_response(200)
         self.send_header("Content-Length", str(len(FILES[name])))
@@ -40,7 +41,8 @@ class Handler(BaseHTTPRequestHandler):
 def server(tmp_path, monkeypatch):
     """Registers the set `shop`, which this server holds."""
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.requests = dict(FILES), []
+        server.files, server.requests, server.failures = dict(FILES), [], []
+        monkeypatch.setattr(download, "PAUSES", (0, 0))
         files = {
             f"http://127.0.0.1:{server.server_port}/{name}": "sha256:"
             + hashlib.sha256(content).hexdigest()
@@ -77,6 +79,16 @@ def test_a_failed_download_leaves_no_file(server, served, message):
     with pytest.raises(InputError, match=message):
         load_dataset(DataSettings("shop"))
     assert [path.name for path in raw_folder("shop").iterdir()] == ["interactions.csv"]
+
+
+def test_a_busy_server_is_asked_again_and_its_status_is_given(server):
+    for failures, status in (([403], 403), ([503] * 3, 503)):
+        server.failures = failures
+        with pytest.raises(InputError, match=f"HTTP status {status}"):
+            load_dataset(DataSettings("shop"))
+    assert len(server.requests) == 4
+    server.failures = [429, 502]
+    assert load_dataset(DataSettings("shop")).n_users
 
 
 def test_an_edited_file_is_refused_and_left_alone(server):

@@ -56,6 +56,7 @@ def make_run(tmp_path):
             "label": model,
             "data": "shop",
             "seed": seed,
+            "code": "r1",
             "fingerprint": "f1",
             "split_digest": "s1",
             "graph_digest": "g1",
@@ -75,17 +76,3 @@ def make_run(tmp_path):
         return {key: values[COLD:] for key, values in columns.items()}
 
     return make
-
-
-@pytest.fixture
-def cli(tmp_path, monkeypatch, capsys):
-    """Runs a command in `tmp_path`, checks its exit status and returns what it printed."""
-    from lecf_bench.cli import main
-
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, status=0):
-        assert main(arguments) == status
-        return capsys.readouterr()
-
-    return run

@@ -1,19 +1,19 @@
 """What the repository's leaderboards promise."""
 
-import json
 import shlex
 from collections import Counter
 
 import pytest
 
 from lecf_bench import resolve
-from lecf_bench.modeling.registry import MODELS
+from lecf_bench.modeling.registry import MODELS, code_of
 from lecf_bench.reports.runs import SHIPPED
+from lecf_bench.runs.records import read_record
 from lecf_bench.support.dotted import parse_overrides
 
 
 def records(data):
-    return [json.loads(path.read_text("utf-8")) for path in SHIPPED.glob(f"{data}/*/seed*.json")]
+    return [read_record(path) for path in SHIPPED.glob(f"{data}/*/seed*.json")]
 
 
 @pytest.mark.parametrize("data", sorted(path.name for path in SHIPPED.iterdir()))
@@ -23,6 +23,7 @@ def test_each_run_converged_and_its_command_gives_its_settings(data):
         config = resolve(model, name, overrides=parse_overrides([*settings, f"seed={seed}"]))
         assert config.to_dict() == record["config"], record["command"]
         assert record["converged"], record["command"]
+        assert record["code"] == code_of(model), record["command"]
 
 
 @pytest.mark.parametrize("data", ["book", "music", "ml-100k"])

@@ -7,7 +7,6 @@ import wandb
 
 from lecf_bench import KGDataModule
 from lecf_bench.cli import main
-from lecf_bench.runs import tracking
 from lecf_bench.runs.records import read_record
 
 FIT = ["fit", "--model", "bpr", "trainer.max_epochs=30", "patience=2", "model.dim=8"]
@@ -64,8 +63,13 @@ def test_under_an_agent_a_run_is_a_trial(runs, tmp_path, monkeypatch):
     assert not (tmp_path / "runs").exists()
 
 
-@pytest.mark.parametrize(("rank", "flags"), [(0, []), (1, ["--wandb"])])
-def test_nothing_is_logged_unasked_or_by_other_ranks(rank, flags, tmp_path, monkeypatch):
+def test_nothing_is_logged_unasked(tmp_path, monkeypatch):
     monkeypatch.setattr(wandb, "init", lambda **_: pytest.fail("started W&B"))
-    monkeypatch.setattr(tracking, "rank_zero_only", SimpleNamespace(rank=rank))
-    assert main(["fit", "--model", "pop", "--out", str(tmp_path), *flags]) == 0
+    assert main(["fit", "--model", "pop", "--out", str(tmp_path)]) == 0
+
+
+def test_each_independent_task_of_a_job_logs(runs, monkeypatch):
+    for name, value in {"JOB_ID": 7, "NTASKS": 4, "PROCID": 3, "LOCALID": 3, "NODEID": 0}.items():
+        monkeypatch.setenv(f"SLURM_{name}", str(value))
+    assert main(["fit", "--model", "pop", "--wandb"]) == 0
+    assert runs[0].summary["status"] == "finished"

@@ -1,5 +1,7 @@
 # Validation recall@20 13.11%, in trial 2.
 tuning_trials: 16
+tuned_model: bpr
+tuned_on: '9cbe03d3faaa3c74'
 patience: 30
 trainer:
   max_epochs: 1000

@@ -1,5 +1,7 @@
 # Validation recall@20 15.21%, in trial 0.
 tuning_trials: 16
+tuned_model: lightgcn
+tuned_on: '9cbe03d3faaa3c74'
 patience: 30
 trainer:
   max_epochs: 1000

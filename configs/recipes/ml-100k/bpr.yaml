@@ -1,5 +1,7 @@
 # Validation recall@20 33.38%, in trial 0.
 tuning_trials: 16
+tuned_model: bpr
+tuned_on: '52e3540d670ce1ca'
 patience: 30
 trainer:
   max_epochs: 1000

@@ -1,5 +1,7 @@
 # Validation recall@20 32.21%, in trial 0.
 tuning_trials: 16
+tuned_model: lightgcn
+tuned_on: '52e3540d670ce1ca'
 patience: 30
 trainer:
   max_epochs: 1000

@@ -1,5 +1,7 @@
 # Validation recall@20 33.76%, in trial 0.
 tuning_trials: 16
+tuned_model: bpr
+tuned_on: '0c8f83788c9d977c'
 patience: 30
 trainer:
   max_epochs: 1000

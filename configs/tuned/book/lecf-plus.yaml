@@ -1,5 +1,7 @@
 # Validation recall@20 17.38%, in trial 0.
 tuning_trials: 8
+tuned_model: lecf-plus
+tuned_on: '9cbe03d3faaa3c74'
 patience: 30
 trainer:
   check_val_every_n_epoch: 2

@@ -1,5 +1,7 @@
 # Validation recall@20 31.97%, in trial 31.
 tuning_trials: 40
+tuned_model: item-knn
+tuned_on: '52e3540d670ce1ca'
 model:
   user_exponent: 0.63
   history_exponent: 0.559

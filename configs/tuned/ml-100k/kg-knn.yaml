@@ -1,5 +1,7 @@
 # Validation recall@20 31.90%, in trial 26.
 tuning_trials: 40
+tuned_model: kg-knn
+tuned_on: '52e3540d670ce1ca'
 model:
   history_exponent: 0.331
   candidate_exponent: 0.595

@@ -1,5 +1,7 @@
 # Validation recall@20 30.99%, in trial 2.
 tuning_trials: 8
+tuned_model: hakg
+tuned_on: '0c8f83788c9d977c'
 model:
   lr: 0.00357
   layers: 3

@@ -1,5 +1,7 @@
 # Validation recall@20 33.41%, in trial 3.
 tuning_trials: 8
+tuned_model: hgcf
+tuned_on: '0c8f83788c9d977c'
 model:
   dim: 64
   lr: 0.00189

@@ -16,6 +16,11 @@ DASHES = ("-", "--", "-.", ":")
 LABELS = {"recall@20": "Test Recall@20 (%)", "ndcg@20": "Test NDCG@20 (%)"}
 
 
+def plain(text: str) -> str:
+    """Matplotlib reads $...$ as mathematics, and leaves _names out of a legend."""
+    return "\u200b" * text.startswith("_") + text.replace("$", r"\$")
+
+
 def panels(rows: int, columns: int, height: float = 3.6) -> tuple[Figure, Any]:
     figure = Figure((5 * columns, height * rows + 0.6), dpi=110, layout="constrained")
     grid = figure.subplots(rows, columns)
@@ -36,7 +41,7 @@ def lines(axes: Axes, rows: Sequence[Row], x: str, metric: str, label: str) -> N
             [row[x] for row in own],
             [row[metric] for row in own],
             [row[f"{metric} sd"] or 0 for row in own],
-            label=model,
+            label=plain(model),
             color=colour,
             marker=marker,
             linestyle=dash,
@@ -55,7 +60,7 @@ def legend_below(figure: Figure) -> Figure:
 def bars(axes: Axes, rows: Sequence[Row], key: str, label: str) -> None:
     """One labelled bar for each model, with its deviation where the rows have one."""
     drawn = axes.barh(
-        [row["model"] for row in rows],
+        [plain(row["model"]) for row in rows],
         [row[key] for row in rows],
         xerr=[row.get(f"{key} sd") or 0 for row in rows],
         color=COLOURS[5],

@@ -20,6 +20,7 @@ class Setup:
     seeds: int
     runs: Path
     overrides: Mapping[str, Any]
+    force: bool = False
 
     def train(self, models: Sequence[str], inside: str = "", **data: Any) -> dict[str, list[Any]]:
         """Each model's finished jobs. Runs that `benchmark` has already made are used again."""
@@ -33,6 +34,7 @@ class Setup:
             self.seeds,
             out=self.runs / inside,
             overrides=overrides,
+            force=self.force,
         ):
             if job.record is None:
                 cause = job.error or "Another process is training it; try again when it ends."

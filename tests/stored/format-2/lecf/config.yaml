@@ -1,0 +1,79 @@
+model:
+  name: lecf
+  dim: 4
+  lr: 0.002
+  batch_size: 8192
+  l2: 1.0e-05
+  loss: margin
+  margin: 0.1
+  temperature: 0.1
+  negatives: 256
+  negative_power: 0.0
+  user_balance: 0.0
+  hide_edges: false
+  lr_decay: 1.0
+  walk_share: 0.0
+  walks: 16
+  walk_users: 0.4
+  walk_entities: 1.0
+  walk_prior: 0.7
+  kg_layers: 1
+  cf_layers: 2
+  neighbours: 32
+  width: 2
+  kg_omega: 1.0
+  cf_omega: 1.0
+  kg_layer_zero: false
+  cf_layer_zero: false
+  init_scale: 0.03
+  init_boost: 1.5
+  optimizer: rsgd
+  momentum: 0.95
+  weight_decay: 0.01
+  weight_lr: 0.005
+  space: hyperbolic
+  attention: sparse
+  message: distance
+  transform: boost
+  radial: false
+  degree_attention: false
+data:
+  name: demo
+  split: auto
+  split_seed: 0
+  valid_ratio: 0.2
+  test_ratio: 0.2
+  drop_train: 0.0
+  min_rating: null
+  linked_only: null
+  user_core: 0
+  item_core: 0
+  entity_core: 0
+  hops: null
+  users: 30
+  items: 40
+  interactions: null
+  entities: null
+  relations: 6
+  triples: null
+eval:
+  ks:
+  - 10
+  - 20
+  metrics:
+  - recall
+  - ndcg
+  select: recall@20
+  memory_mb: 32.0
+trainer:
+  accelerator: cpu
+  devices: 1
+  max_epochs: 2
+  check_val_every_n_epoch: 5
+seed: 0
+patience: 90
+threads: 1
+label: ''
+tuning_trials: 0
+tuned_model: ''
+tuned_on: ''

@@ -1,0 +1,27 @@
+# Validation recall@20 94.64%, in trial 4.
+tuning_trials: 5
+tuned_model: bpr
+tuned_on: fa5cb34b74464b77
+patience: 60
+trainer:
+  max_epochs: 24
+  check_val_every_n_epoch: 2
+model:
+  dim: 64
+  lr: 0.0198
+  batch_size: 1024
+  l2: 0.059
+  loss: bpr
+  margin: 0.1
+  temperature: 0.1
+  negatives: 256
+  negative_power: 0.0
+  user_balance: 0.0
+  hide_edges: false
+  lr_decay: 1.0
+  walk_share: 0.0
+  walks: 16
+  walk_users: 0.4
+  walk_entities: 1.0
+  walk_prior: 0.7
+  cosine: false
