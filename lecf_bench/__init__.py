@@ -12,6 +12,7 @@ _HOMES = {
     "EvalSettings": "evaluation.settings",
     "InputError": "support.errors",
     "KGDataModule": "modeling.datamodule",
+    "ModelSettings": "modeling.settings",
     "Phase": "modeling.batches",
     "Recommender": "modeling.recommender",
     "TrainData": "data.training",

@@ -11,15 +11,15 @@ from lecf_bench.runs.records import read_record
 
 def test_the_example_reaches_a_leaderboard(tmp_path, monkeypatch, capsys):
     page = (Path(__file__).parents[1] / "docs/new-model.md").read_text(encoding="utf-8")
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.S))
-    (tmp_path / "my_model.py").write_text(blocks["python"])
+    code, commands = (re.findall(rf"```{kind}\n(.*?)```", page, re.S) for kind in ("python", "sh"))
+    (tmp_path / "my_model.py").write_text("\n".join(code))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    for command in blocks["sh"].splitlines():
-        capsys.readouterr()
+    for command in "".join(commands).splitlines():
         assert main(shlex.split(command)[1:]) == 0
-    assert "MyModel" in capsys.readouterr().out
-    own, pop = (
+    assert "| my\\_model:MyModel" in capsys.readouterr().out
+    *own, pop = (
         read_record(p)["test"]["recall@20"] for p in sorted(tmp_path.glob("runs/*/*/seed0"))
     )
-    assert own > 3 * pop
+    assert len(own) == 3
+    assert min(own) > 3 * pop
