@@ -11,7 +11,7 @@ from lecf_bench.data.training import TrainData
 from lecf_bench.modeling.batches import Batch
 from lecf_bench.modeling.recipe import RankingRecommender
 from lecf_bench.modeling.settings import RankingSettings, checked
-from lecf_bench.ops import take, xavier
+from lecf_bench.ops import pair_products, take, xavier
 from lecf_bench.ops.losses import half_squares
 
 
@@ -51,10 +51,14 @@ class BPR(RankingRecommender):
         return vectors[: self.n_users], vectors[self.n_users :]
 
     def loss(self, batch: Batch) -> Tensor:
-        nodes, vectors = self.batch_nodes(batch), self.vectors(batch)
-        rows = take(vectors, nodes)
-        loss = self.ranking_loss(batch, self._scaled(rows))
-        if self.settings.l2:
-            own = rows if vectors is self.table else take(self.table, nodes)
-            loss = loss + self.settings.l2 * half_squares(own) / len(batch.users)
-        return loss
+        s, vectors, squares = self.settings, self.vectors(batch), None
+        if s.loss == "softmax" or s.cosine:
+            loss = self.ranking_loss(batch, self._scaled(take(vectors, self.batch_nodes(batch))))
+        else:
+            products, squares = pair_products(vectors, batch.users, batch.pairs + self.n_users)
+            loss = self.pairwise_loss(batch, products)
+        if not s.l2:
+            return loss
+        if squares is None or vectors is not self.table:
+            squares = half_squares(take(self.table, self.batch_nodes(batch)))
+        return loss + s.l2 * squares / len(batch.users)

@@ -22,6 +22,7 @@ from lecf_bench.ops import (
     inner,
     losses,
     offsets,
+    pair_products,
     take,
     unique_rows,
     xavier,
@@ -162,6 +163,5 @@ class CKAN(Recommender):
         return vectors[: self.n_users], vectors[self.n_users :]
 
     def loss(self, batch: Batch) -> Tensor:
-        items = torch.stack([batch.items, batch.negatives[:, 0]]) + self.n_users
-        users, items = take(self.vectors(), torch.cat([batch.users[None], items])).split([1, 2])
-        return losses.bce(*(users * items).sum(2))
+        scores, _ = pair_products(self.vectors(), batch.users, batch.pairs + self.n_users)
+        return losses.bce(*scores)

@@ -51,7 +51,7 @@ class CKE(Recommender):
     def loss(self, batch: Batch) -> Tensor:
         s, n = self.settings, len(batch.users)
         ends, relation = self.draw_triples(n if len(self.triples) else 0)
-        items = torch.cat([batch.items, batch.negatives[:, 0]])
+        items = batch.pairs.flatten()
         entities = torch.cat([items, ends.flatten()]) + self.n_users + self.n_items
         rows = take(self.table, torch.cat([batch.users, items + self.n_users, entities]))
         users, offsets, own, ends = rows.split([n, 2 * n, 2 * n, ends.numel()])

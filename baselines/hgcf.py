@@ -75,7 +75,7 @@ class HGCF(Recommender):
 
     def loss(self, batch: Batch) -> Tensor:
         """The batch's sum, which is what the authors' learning rate refers to."""
-        items = torch.stack([batch.items, batch.negatives[:, 0]]) + self.n_users
+        items = batch.pairs + self.n_users
         rows = take(self._tangents(), torch.cat([batch.users[None], items]))
         time, scale = exp_factors(length(rows))
         users, items = rows.split([1, 2])

@@ -105,7 +105,7 @@ class HyperKnow(Recommender):
     def loss(self, batch: Batch) -> Tensor:
         """J, carrying its gradient to the points and the look-ahead gradient to beta."""
         s, n = self.settings, len(batch.users)
-        chosen = torch.stack([batch.items, batch.negatives[:, 0]])
+        chosen = batch.pairs
         entities, relations, beta = (
             x.detach().requires_grad_() for x in (self.entities, self.relations, self.beta)
         )

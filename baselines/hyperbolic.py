@@ -1,8 +1,8 @@
 """Maps of the unit hyperboloid as scalar factors, for models that work on inner products."""
 
-import torch
 from torch import Tensor
 
+from lecf_bench.ops import geometry
 from lecf_bench.ops.geometry import MAX_RADIUS, distance
 
 TINY = 1e-7
@@ -10,7 +10,7 @@ TINY = 1e-7
 
 def length(x: Tensor) -> Tensor:
     """The length of each row, kept away from zero."""
-    return torch.linalg.vector_norm(x, dim=-1).clamp(min=TINY)
+    return geometry.length(x, TINY)
 
 
 def exp_factors(length: Tensor, limit: float = MAX_RADIUS) -> tuple[Tensor, Tensor]:

@@ -59,13 +59,15 @@ class ItemKNN(ClosedForm):
         kept = kept[links.item[kept].argsort(stable=True)]
         distinct, shared = links.shared[kept].unique(return_inverse=True)
         self.edges = Edges(links.item[kept], shared, data.n_items, len(distinct))
-        self.leave = constant(links.leave[kept])
+        order = self.edges.by_col
+        self.back = Edges(shared[order], self.edges.row_by_col, len(distinct), data.n_items)
+        self.leave = constant(links.leave[kept[order]])
         self.arrive = constant(links.arrive[kept])
         count = data.item_degree()
         self.prior = constant(self.settings.popularity * count / count.max().clamp(min=1))
 
     def _similarity(self, owned: Tensor) -> Tensor:
-        ties = self.edges.sum_to_cols(self.leave, owned.T.to(self.leave.dtype))
+        ties = self.back.sum(self.leave, owned.T.to(self.leave.dtype))
         return self.edges.sum(self.arrive, ties).T
 
     def history_scorer(self) -> HistoryScorer:

@@ -22,6 +22,7 @@ from lecf_bench.ops import (
     dropout_mask,
     inner,
     losses,
+    pair_products,
     take,
     unit_rows,
     xavier,
@@ -151,11 +152,8 @@ class KGAT(Recommender):
     def loss(self, batch: Batch) -> Tensor:
         if batch.phase.name == "triples":
             return self._transr_loss(len(batch.rows))
-        items = torch.stack([batch.items, batch.negatives[:, 0]]) + self.n_users
-        rows = take(self._vectors(), torch.cat([batch.users[None], items]))
-        users, positive, negative = rows.unbind()
-        penalty = self.settings.l2 * losses.half_squares(rows) / len(users)
-        return F.softplus((users * (negative - positive)).sum(1)).mean() + penalty
+        scores, squares = pair_products(self._vectors(), batch.users, batch.pairs + self.n_users)
+        return losses.bpr(*scores) + self.settings.l2 * squares / len(batch.users)
 
     def _transr_loss(self, n: int) -> Tensor:
         chosen = torch.randint(len(self.triples), (n,), device=self.device)

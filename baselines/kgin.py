@@ -66,7 +66,7 @@ class KGIN(RelationalRecommender):
     def loss(self, batch: Batch) -> Tensor:
         s, (users, items) = self.settings, self.encode()
         users = take(users, batch.users)
-        items = take(items, torch.stack([batch.items, batch.negatives[:, 0]]))
+        items = take(items, batch.pairs)
         positive, negative = (users * items).sum(2)
         penalty = s.l2 * losses.half_squares(users, items) / len(users)
         dependence = s.independence * distance_correlation(self.intent_relations)

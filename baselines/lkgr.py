@@ -144,7 +144,7 @@ class LKGR(Recommender):
         return self._vectors(None, None)
 
     def loss(self, batch: Batch) -> Tensor:
-        n, chosen = len(batch.users), torch.cat([batch.items, batch.negatives[:, 0]])
+        n, chosen = len(batch.users), batch.pairs.flatten()
         # With more rows in the batch than in a table, it is cheaper to gather last.
         early = n < self.n_users, 2 * n < self.n_items
         users, items = self._vectors(

@@ -4,7 +4,7 @@ import geoopt
 import pytest
 import torch
 
-from lecf_bench.ops import dense, distance_correlation, geometry
+from lecf_bench.ops import FixedPairs, dense, distance_correlation, geometry, pair_products
 from lecf_bench.ops.dense import inner
 from lecf_bench.ops.keys import unique_rows
 from lecf_bench.ops.optim import ChartAdam, RiemannianSGD
@@ -41,7 +41,9 @@ def test_softmax_of_a_hidden_row_is_zero_and_large_logits_do_not_overflow():
     assert edges.softmax(logits).tolist() == [0, 0, 0.5, 0.5]
 
 
-@pytest.mark.parametrize(("m", "n", "d"), [(3, 4, 5), (300, 500, 65), (9000, 16, 17)])
+@pytest.mark.parametrize(
+    ("m", "n", "d"), [(3, 4, 5), (300, 500, 65), (9000, 16, 17), (3000, 64, 32)]
+)
 def test_inner_equals_matmul(m, n, d):
     torch.manual_seed(0)
     a, b = torch.randn(m, d + 1)[:, 1:], torch.randn(n, d + 1)[:, 1:]
@@ -132,3 +134,38 @@ def test_distance_correlation_equals_its_definition(n):
 
     torch.manual_seed(n)
     assert_same_function(distance_correlation, plain, torch.randn(4, n).double())
+
+
+def test_pair_products_equal_gathers():
+    torch.manual_seed(0)
+    left, right = torch.randint(9, (20,)), torch.randint(9, (3, 20))
+
+    def fast(x):
+        products, squares = pair_products(x, left, right)
+        return products + squares
+
+    def plain(x):
+        return (x[left] * x[right]).sum(2) + (x[left].square().sum() + x[right].square().sum()) / 2
+
+    table = torch.randn(11, 4).double()
+    assert_same_function(fast, plain, table)
+    assert_same_function(
+        lambda x: pair_products(x, left, right)[0], lambda x: (x[left] * x[right]).sum(2), table
+    )
+
+
+@pytest.mark.parametrize("lorentz", [False, True])
+def test_fixed_pairs_equal_gathers(lorentz):
+    torch.manual_seed(0)
+    first, second = torch.randint(7, (2, 3, 30))
+    pairs, flip = FixedPairs(first, second, 8), geometry.flip if lorentz else torch.clone
+    assert_same_function(
+        lambda x: pairs.spread(pairs.dot(x, lorentz), own=5.0),
+        lambda x: (flip(x[first]) * x[second]).sum(2).masked_fill(first == second, 5),
+        torch.randn(8, 4).double(),
+    )
+
+
+def test_length_equals_the_norm():
+    x = torch.randn(9, 4).double() * torch.arange(9)[:, None]
+    assert_same_function(geometry.length, lambda x: x.norm(dim=1).clamp(min=1e-12), x)

@@ -6,10 +6,27 @@ import torch
 from torch import Tensor
 
 from lecf_bench.data.training import TrainData
+from lecf_bench.ops import take
 from lecf_bench.support.errors import DivergedError, require
 
 Scorer = Callable[[Tensor], Tensor]
 """Maps users [n] to a new tensor of scores [n, items], which the caller may overwrite."""
+
+_GROUP = 8
+
+
+def _largest(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
+    """`scores.topk(k)`. The k best lie in the k best groups, and a group's maximum is cheap."""
+    groups = scores.shape[1] // _GROUP
+    if groups < 8 * k:
+        return scores.topk(k)
+    grouped = groups * _GROUP
+    _, best = _largest(scores[:, :grouped].unflatten(1, (_GROUP, groups)).amax(1), k)
+    members = best[:, None] + torch.arange(0, grouped, groups, device=scores.device)[:, None]
+    rest = torch.arange(grouped, scores.shape[1], device=scores.device).expand(len(scores), -1)
+    columns = torch.cat([members.flatten(1), rest], 1)
+    values, places = scores.gather(1, columns).topk(k)
+    return values, columns.gather(1, places)
 
 
 def top_k(scores: Tensor, k: int, order: Tensor, place: Tensor) -> tuple[Tensor, Tensor]:
@@ -17,7 +34,7 @@ def top_k(scores: Tensor, k: int, order: Tensor, place: Tensor) -> tuple[Tensor,
 
     Ties go to the column that comes first in `order`; `place` is each column's place in it.
     """
-    values, columns = scores.topk(min(k + 1, scores.shape[1]))
+    values, columns = _largest(scores, min(k + 1, scores.shape[1]))
     places = place[columns[:, :k]]
     if values.shape[1] > k:
         # Where a tie crosses the cut, the tied places go to the first columns with that score.
@@ -49,7 +66,7 @@ class Ranker:
         is_cold = data.user_degree() == 0
         self.cold = [is_cold[block].nonzero()[:, 0] for block in self.blocks]
         row = torch.full((data.n_users,), -1).index_copy_(0, users, torch.arange(len(users)))
-        cells = (row[seen[:, 0]] * data.n_items + seen[:, 1]).sort().values
+        cells = (take(row, seen[:, 0]) * data.n_items + seen[:, 1]).sort().values
         size = self.block * data.n_items
         starts = torch.searchsorted(cells, size * torch.arange(len(self.blocks)))
         self.masked = (cells % size).tensor_split(starts)[1:]

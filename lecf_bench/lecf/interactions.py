@@ -7,29 +7,38 @@ from lecf_bench.data.training import TrainData
 from lecf_bench.lecf.attention import DegreeCurves, choose
 from lecf_bench.lecf.settings import LECFSettings
 from lecf_bench.lecf.spaces import SPACES
-from lecf_bench.ops import Edges, constant, take
+from lecf_bench.ops import Edges, FixedPairs, constant, take, unique_rows
 
 
 class ChosenEdges(nn.Module):
     """The edges that sparse attention kept, in the patterns that a layer needs.
 
-    Nodes are users, then items. An edge's row receives and its column sends.
+    Nodes are users, then items. An edge's row receives and its column sends. For a boost, the
+    table of points goes on with each item's KG point.
     """
 
-    def __init__(self, row: Tensor, col: Tensor, n_users: int, n_items: int) -> None:
+    def __init__(
+        self, row: Tensor, col: Tensor, n_users: int, n_items: int, s: LECFSettings
+    ) -> None:
         super().__init__()
         nodes = n_users + n_items
-        item = torch.maximum(row, col) - n_users
         self.edges = Edges(row, col, nodes, nodes)
-        self.items = Edges(row, item, nodes, n_items)
-        """From each edge's item to its receiver."""
+        # A user whose edges are all hidden, or who has none, keeps their own point.
+        self.idle = constant(((self.edges.degree()[:n_users] == 0) | s.hide_edges).nonzero()[:, 0])
+        if s.transform != "boost":
+            self.pairs = FixedPairs(row[None], col[None], nodes)
+            return
+        kg = torch.maximum(row, col) + n_items  # the KG point of each edge's item
+        self.pairs = FixedPairs(torch.stack([row, kg]), col.expand(2, -1), nodes + n_items)
+        """The sender with the receiver, and with the KG point."""
+        terms = torch.stack([torch.cat([row, row, self.idle]), torch.cat([col, kg, self.idle])], 1)
+        cells, cell = unique_rows(terms)
+        self.sums, self.cell = Edges(*cells.T, nodes, nodes + n_items), constant(cell)
+        """What a node adds up: senders, KG points and, if idle, itself; and each term's place."""
 
-        # An edge into a user has the same (item, sender) pair as that item's self-loop.
-        split = int((row < n_users).sum())
-        self.pairs = Edges(item[split:], col[split:], n_items, nodes)
-        loop = (row == col)[split:].nonzero()[:, 0]
-        own = torch.arange(len(self.pairs), device=row.device)
-        self.pair = constant(torch.cat([loop[item[:split]], own]))
+    def alone(self, weight: Tensor) -> Tensor:
+        """1 for each node without any weight on its edges, and 0 for the others."""
+        return (self.edges.total(weight.detach()) == 0).to(weight.dtype)
 
     def expand(self, terms: int) -> None:
         """Add a pattern in which each edge sums `terms` consecutive rows for its sender."""
@@ -55,6 +64,8 @@ class InteractionGraph(nn.Module):
         # Self-loops point one past the last interaction.
         interaction = torch.cat([interaction, torch.full_like(loops, self.n_interactions)])
         self.interaction = constant(interaction[order])
+        self.kept = constant(torch.tensor([-1]))
+        """The edges that the last `refresh` chose."""
         self.slope = nn.Parameter(torch.zeros(()))
         self.by_degree = DegreeCurves(3) if settings.degree_attention else None
 
@@ -65,9 +76,6 @@ class InteractionGraph(nn.Module):
         if hidden_ends is not None:
             degree.index_add_(0, hidden_ends, torch.ones_like(hidden_ends), alpha=-1)
         return degree
-
-    def distance(self, edges: Edges, x: Tensor) -> Tensor:
-        return self.space.distance(-edges.dot(self.space.query(x), self.space.key(x)))
 
     def logits(self, edges: Edges, distance: Tensor, degree: Tensor) -> Tensor | None:
         """slope * d(receiver, sender) for each edge (Eq. 8)."""
@@ -81,9 +89,14 @@ class InteractionGraph(nn.Module):
 
     def refresh(self, x: Tensor) -> None:
         graph = self.graph
-        logits = self.logits(graph, self.distance(graph, x), self.degree())
+        distance = self.space.distance(-graph.dot(self.space.query(x), self.space.key(x)))
+        logits = self.logits(graph, distance, self.degree())
         chosen = choose(graph, graph.row == graph.col, logits, self.settings.neighbours)
-        self.chosen = ChosenEdges(graph.row[chosen], graph.col[chosen], self.n_users, self.n_items)
+        if torch.equal(chosen, self.kept):
+            return
+        self.kept = chosen
+        row, col = take(graph.row, chosen), take(graph.col, chosen)
+        self.chosen = ChosenEdges(row, col, self.n_users, self.n_items, self.settings)
         if self.settings.transform == "matrix":
             self.chosen.expand(self.settings.width + 1)
         self.chosen_interaction = constant(self.interaction[chosen])

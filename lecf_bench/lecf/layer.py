@@ -23,13 +23,15 @@ class Boost(nn.Module):
         self.bias = nn.Parameter(torch.tensor(settings.init_boost))
 
     def forward(
-        self, graph: ChosenEdges, weight: Tensor, message: Tensor, x: Tensor, kg: Tensor
+        self, graph: ChosenEdges, weight: Tensor, message: Tensor, points: Tensor, gaps: Tensor
     ) -> Tensor:
         """Each node's weighted sum of pi over its edges."""
         beta = (message @ self.weight + self.bias).clamp(max=_MAX_LOG_BOOST).exp()
-        gap = take(-graph.pairs.dot(self.space.query(kg), self.space.key(x)), graph.pair)
-        weight = weight * self.space.shift_scale(beta, gap)
-        return graph.edges.sum(weight, x) + graph.items.sum(weight * beta, kg)
+        of_sender = weight * self.space.shift_scale(beta, gaps[1])
+        terms = torch.cat([of_sender, of_sender * beta, take(graph.alone(weight), graph.idle)])
+        return graph.sums.sum(
+            terms.new_zeros(len(graph.sums)).index_add_(0, graph.cell, terms), points
+        )
 
 
 class Matrix(nn.Module):
@@ -44,11 +46,11 @@ class Matrix(nn.Module):
             self.bases.weight.mul_(0.1)[:dim] = torch.eye(dim + 1)[1:]
 
     def forward(
-        self, graph: ChosenEdges, weight: Tensor, message: Tensor, x: Tensor, kg: Tensor
+        self, graph: ChosenEdges, weight: Tensor, message: Tensor, x: Tensor, gaps: Tensor
     ) -> Tensor:
         images = self.bases(x).reshape(len(x) * self.terms, -1)
         moved = lift(graph.terms.sum(F.pad(message, (1, 0), value=1.0).flatten(), images))
-        return graph.edges.total(weight[:, None] * moved)
+        return graph.edges.total(weight[:, None] * moved).addcmul(graph.alone(weight)[:, None], x)
 
 
 class Layer(nn.Module):

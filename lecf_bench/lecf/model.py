@@ -51,14 +51,12 @@ class LECF(RankingRecommender):
     def propagate(self, batch: Batch | None = None) -> Tensor:
         """The final points of a batch's nodes, or of all users and then all items."""
         s, space, graph = self.settings, self.space, self.interactions
-        edges, x = graph.chosen.edges, space.points(self.nodes)
+        chosen, edges, x = graph.chosen, graph.chosen.edges, space.points(self.nodes)
         visible = self.visible(batch, graph.n_interactions) if batch else None
         hidden_ends = None
         if batch and visible is not None:
             hidden_ends = torch.cat([batch.users, batch.items + self.n_users])
-        degree, distance = graph.degree(hidden_ends), graph.distance(edges, x)
-        weight, visible = graph.attention(distance, degree, visible)
-        alone = (edges.total(weight.detach()) == 0).to(x.dtype)[:, None]
+        degree = graph.degree(hidden_ends)
 
         if self.generator is not None:
             kg = self.generator()
@@ -66,16 +64,20 @@ class LECF(RankingRecommender):
             h = torch.cat([x.new_ones(self.n_users, s.width), space.distance(to_anchors)])
         outputs = [x] if s.cf_layer_zero else []
         for number in range(s.cf_layers):
+            points = torch.cat([x, kg]) if s.transform == "boost" else x
+            if number == 0 or self.generator is not None:
+                gaps = space.gaps(chosen.pairs, points)
+                distance = space.distance(gaps[0])
+            if number == 0:
+                weight, visible = graph.attention(distance, degree, visible)
             if self.generator is None:
-                total = edges.sum(weight, x)
+                total = edges.sum(weight, x).addcmul(chosen.alone(weight)[:, None], x)
             else:
                 layer = self.layers[number]
-                if number and s.message == "distance":
-                    distance = graph.distance(edges, x)
                 message = layer.messages(edges, x, h, distance)
-                total = layer.transform(graph.chosen, weight, message, x, kg)
+                total = layer.transform(chosen, weight, message, points, gaps)
                 h = layer.attributes(edges, h, message, visible)
-            x = space.normalise(total.addcmul(alone, x))  # Eq. 14
+            x = space.normalise(total)  # Eq. 14
             outputs.append(x)
 
         nodes = self.batch_nodes(batch) if batch else torch.arange(len(x), device=x.device)

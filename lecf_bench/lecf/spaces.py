@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from lecf_bench.ops import geometry
+from lecf_bench.ops import FixedPairs, geometry, take
 
 
 class Hyperbolic:
@@ -27,6 +27,9 @@ class Hyperbolic:
 
     def key(self, x: Tensor) -> Tensor:
         return x
+
+    def gaps(self, pairs: FixedPairs, x: Tensor) -> Tensor:
+        return pairs.spread(-pairs.dot(x, lorentz=True), own=1.0)
 
     def distance(self, gap: Tensor) -> Tensor:
         return geometry.distance(gap)
@@ -58,6 +61,11 @@ class Euclidean(Hyperbolic):
 
     def key(self, x: Tensor) -> Tensor:
         return torch.cat([x, x.square().sum(1, keepdim=True) - 1], 1)
+
+    def gaps(self, pairs: FixedPairs, x: Tensor) -> Tensor:
+        squares, edges = x.square().sum(1), pairs.distinct
+        gaps = take(squares, edges.row) + take(squares, edges.col) - 2 * pairs.dot(x)
+        return pairs.spread(gaps, own=0.0)
 
     def distance(self, gap: Tensor) -> Tensor:
         return gap.clamp(min=2e-6).sqrt()

@@ -52,6 +52,11 @@ class Batch:
         self.size = size
         """Rows in this step over all processes. A mean loss times `size` is the batch's sum."""
 
+    @property
+    def pairs(self) -> Tensor:
+        """[2, batch]: each user's positive item, and their first negative."""
+        return torch.stack([self.items, self.negatives[:, 0]])
+
 
 class NegativeSampler:
     """Exact uniform draws from the items outside a user's training set, without rejection.

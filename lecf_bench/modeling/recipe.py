@@ -11,7 +11,7 @@ from lecf_bench.modeling.batches import Batch, Phase
 from lecf_bench.modeling.recommender import Recommender
 from lecf_bench.modeling.settings import RankingSettings
 from lecf_bench.modeling.walks import Walks
-from lecf_bench.ops import constant, inner, losses, take
+from lecf_bench.ops import constant, inner, losses, pair_products, take
 
 _NEVER = -1e4  # finite, so that a user with no negative among the candidates has a gradient
 
@@ -64,20 +64,25 @@ class RankingRecommender(Recommender):
     def ranking_loss(self, batch: Batch, rows: Tensor) -> Tensor:
         """The chosen loss, from the vectors of `batch_nodes`."""
         s, n = self.settings, len(batch.users)
-        weight = take(self.row_weight, batch.rows) if s.user_balance else None
         if self.walks is not None:
-            users, items = rows.split([n, self.n_items])
-            return losses.mean(self._walk_loss(batch, self.walks, users, items), weight)
+            return losses.mean(self._walk_loss(batch, self.walks, rows), self._weight(batch))
         if s.loss == "softmax":  # BPR against all the candidates at once
             users, items, shared = rows.split([n, n, len(batch.shared)])
             _, log_total = self._candidates(batch, users, shared)
             positive = self.logits((users * items).sum(1)) / s.temperature
-            return losses.bpr(positive, log_total, weight)
+            return losses.bpr(positive, log_total, self._weight(batch))
         users, items = rows.split([n, 2 * n])
-        positive, negative = self.logits((users * items.view(2, n, -1)).sum(2))
-        if s.loss == "margin":
-            return losses.margin(positive, negative, s.margin, weight)
-        return losses.bpr(positive, negative, weight)
+        return self.pairwise_loss(batch, (users * items.view(2, n, -1)).sum(2))
+
+    def pairwise_loss(self, batch: Batch, products: Tensor) -> Tensor:
+        """From the `products` [2, batch] of each user with their `batch.pairs`."""
+        positive, negative = self.logits(products)
+        if self.settings.loss == "margin":
+            return losses.margin(positive, negative, self.settings.margin, self._weight(batch))
+        return losses.bpr(positive, negative, self._weight(batch))
+
+    def _weight(self, batch: Batch) -> Tensor | None:
+        return take(self.row_weight, batch.rows) if self.settings.user_balance else None
 
     def _candidates(self, batch: Batch, users: Tensor, shared: Tensor) -> tuple[Tensor, Tensor]:
         """The shared candidates' logits, and the log of each user's softmax sum over negatives."""
@@ -86,14 +91,16 @@ class RankingRecommender(Recommender):
         weighted = logits - batch.shared_chance.log()
         return logits, weighted.masked_fill_(batch.shared_is_positive, _NEVER).logsumexp(1)
 
-    def _walk_loss(self, batch: Batch, walks: Walks, users: Tensor, items: Tensor) -> Tensor:
+    def _walk_loss(self, batch: Batch, walks: Walks, rows: Tensor) -> Tensor:
         """Each row's cross-entropy against a mixture of its own item and the walks' targets."""
-        s = self.settings
+        s, n = self.settings, len(batch.users)
         ends, weight, prior = walks(batch)
         ends = torch.cat([ends, batch.items[:, None]], 1)
         weight = F.pad(s.walk_share * weight, (0, 1), value=1 - s.walk_share)
-        products = (take(items, ends) @ users[:, :, None])[:, :, 0].to(users.dtype)
-        positive = self.logits(products) / s.temperature
-        logits, log_total = self._candidates(batch, users, take(items, batch.shared))
+        own = torch.arange(n, device=ends.device)
+        products, _ = pair_products(rows, own, ends.T + n)
+        positive = self.logits(products.T) / s.temperature
+        users, shared = take(rows, torch.cat([own, batch.shared + n])).split([n, len(batch.shared)])
+        logits, log_total = self._candidates(batch, users, shared)
         on_ends = (weight * F.softplus(log_total[:, None] - positive)).sum(1)
         return on_ends + s.walk_share * (log_total * prior.sum(1) - (prior * logits).sum(1))

@@ -7,6 +7,8 @@ import torch
 from torch import Tensor
 
 _ONEDNN_FROM = 1 << 21  # multiply-adds; below this, choosing a kernel costs more than it saves
+_NARROW = 512  # entries of b; with so few, the product is bound by memory
+_SMALL_SIDE = 128
 
 
 def take(table: Tensor, index: Tensor) -> Tensor:
@@ -20,7 +22,7 @@ def inner(a: Tensor, b: Tensor) -> Tensor:
     Large float32 products on the CPU go to oneDNN, which uses the widest vector instructions of
     any maker's processor. The BLAS behind `@` does so only on Intel's.
     """
-    large = a.numel() * len(b) >= _ONEDNN_FROM
+    large = a.numel() * len(b) >= _ONEDNN_FROM and b.numel() > _NARROW
     plain = a.is_cpu and a.dtype == b.dtype == torch.float32
     if large and plain and _onednn_works():
         return _OneDnnInner.apply(a, b)
@@ -56,6 +58,8 @@ class _OneDnnInner(torch.autograd.Function):
         grad_a = inner(grad, b.T) if ctx.needs_input_grad[0] else None
         if not ctx.needs_input_grad[1]:
             return grad_a, None
+        if max(b.shape) <= _SMALL_SIDE:  # a layer's weights: copying `grad.T` would cost the most
+            return grad_a, grad.T @ a
         # A transposed first argument is copied, so give that place to the smaller matrix.
         return grad_a, inner(grad.T, a.T) if len(b) <= a.shape[1] else inner(a.T, grad.T).T
 

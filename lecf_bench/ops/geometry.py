@@ -22,17 +22,37 @@ def lift(space: Tensor) -> Tensor:
     return torch.cat([(1 + space.square().sum(-1, keepdim=True)).sqrt(), space], -1)
 
 
+def length(x: Tensor, least: float = 1e-12) -> Tensor:
+    """The Euclidean length of each row, kept at `least` or more."""
+    return _Length.apply(x, least)
+
+
+class _Length(torch.autograd.Function):
+    """The gradient of torch's norm takes three passes over `x`, and this one takes one."""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, least: float) -> Tensor:
+        size = torch.linalg.vector_norm(x, dim=-1).clamp_(min=least)
+        ctx.save_for_backward(x, torch.where(size > least, size.reciprocal(), 0))
+        return size
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
+        x, inverse = ctx.saved_tensors
+        return x * (grad * inverse)[..., None], None
+
+
 def exp0(tangent: Tensor) -> Tensor:
     """The exponential map at the origin: [..., n] -> [..., n + 1]."""
-    length = tangent.norm(dim=-1, keepdim=True).clamp(min=1e-12)
-    return torch.cat([length.cosh(), tangent * (length.sinh() / length)], -1)
+    size = length(tangent)[..., None]
+    return torch.cat([size.cosh(), tangent * (size.sinh() / size)], -1)
 
 
 def log0(x: Tensor) -> Tensor:
     """The logarithmic map at the origin: [..., n + 1] -> [..., n]."""
     space = x[..., 1:]
-    length = space.norm(dim=-1, keepdim=True).clamp(min=1e-12)
-    return space * (length.asinh() / length)
+    size = length(space)[..., None]
+    return space * (size.asinh() / size)
 
 
 def as_points(x: Tensor) -> geoopt.ManifoldParameter:

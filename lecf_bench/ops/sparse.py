@@ -62,19 +62,19 @@ class Edges(nn.Module):
 
     def dot(self, rows: Tensor, cols: Tensor) -> Tensor:
         """`rows[row] . cols[col]` for each edge: [n_rows, d], [n_cols, d] -> [edges]."""
-        return _Dot.apply(self, _full(rows), _full(cols))
+        return _Dot.apply(self, at_least_single(rows), at_least_single(cols))
 
     def sum(self, weight: Tensor, cols: Tensor) -> Tensor:
         """Each row's sum of `weight * cols[col]`: [edges], [n_cols, d] -> [n_rows, d]."""
-        return _Sum.apply(self, False, _full(weight), _full(cols))
+        return _Sum.apply(self, False, at_least_single(weight), at_least_single(cols))
 
     def sum_to_cols(self, weight: Tensor, rows: Tensor) -> Tensor:
         """The transpose of `sum`: [edges], [n_rows, d] -> [n_cols, d]."""
-        return _Sum.apply(self, True, _full(weight), _full(rows))
+        return _Sum.apply(self, True, at_least_single(weight), at_least_single(rows))
 
     def total(self, values: Tensor) -> Tensor:
         """Each row's sum of per-edge `values`: [edges, ...] -> [n_rows, ...]."""
-        return _Total.apply(self, False, _full(values))
+        return _Total.apply(self, False, at_least_single(values))
 
     def at_rows(self, rows: Tensor) -> Tensor:
         """`rows[row]`, for narrow tables: [n_rows, ...] -> [edges, ...]."""
@@ -91,13 +91,13 @@ class Edges(nn.Module):
 
     def softmax(self, logits: Tensor) -> Tensor:
         """A softmax over each row's edges. A row of nothing but -inf gives zeros."""
-        logits = _full(logits)
+        logits = at_least_single(logits)
         peak = logits.new_full((self.n_rows,), torch.finfo(logits.dtype).min)
         peak.scatter_reduce_(0, self.row, logits.detach(), "amax")
         return self.mean_weights((logits - take(peak, self.row)).exp())
 
 
-def _full(x: Tensor) -> Tensor:
+def at_least_single(x: Tensor) -> Tensor:
     """Sparse kernels run in float32 at least, whatever mixed precision hands them."""
     return x.float() if x.dtype in (torch.float16, torch.bfloat16) else x
 
@@ -182,4 +182,4 @@ class _Spread(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
-        return None, None, _Total.apply(ctx.edges, ctx.transposed, _full(grad))
+        return None, None, _Total.apply(ctx.edges, ctx.transposed, at_least_single(grad))
