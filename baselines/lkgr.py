@@ -15,7 +15,7 @@ from lecf_bench.baselines.neighbours import sample_neighbours
 from lecf_bench.data.training import TrainData
 from lecf_bench.modeling.batches import Batch
 from lecf_bench.modeling.recommender import Recommender
-from lecf_bench.modeling.settings import TrainedSettings, above_zero, depth, up_to
+from lecf_bench.modeling.settings import TrainedSettings, above_zero, depth, non_negative, up_to
 from lecf_bench.ops import (
     Edges,
     Reach,
@@ -38,6 +38,8 @@ class LKGRSettings(TrainedSettings):
     lr: float = 3e-3
     batch_size: int = 4096
     l2: float = 5e-7
+    weight_decay: float = non_negative(0.0)
+    """Adam's. The authors set it to `l2`."""
     layers: int = depth(1)
     neighbours: int = up_to(1024, 8)
     """Sampled once for each node and each kind of neighbour."""
@@ -104,6 +106,10 @@ class LKGR(Recommender):
         self.user_layer, self.item_layer = HyperbolicLinear(s.dim), HyperbolicLinear(s.dim)
         self.ambient_dim = s.dim + 1
         self.log_curvature = nn.Parameter(torch.tensor(s.curvature).log())
+
+    def configure_optimizers(self) -> Any:
+        s = self.settings
+        return torch.optim.Adam(self.parameters(), lr=s.lr, weight_decay=s.weight_decay, fused=True)
 
     def move_points(self, matrix: Tensor) -> None:
         """Apply a float64 Lorentz `matrix` to the point of every user and entity."""

@@ -14,15 +14,15 @@ from lecf_bench.runs.training import Training
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runs", nargs="+", type=Path, help="folders of finished runs")
-    parser.add_argument("--factor", type=int, default=3, help="multiplies each run's patience")
+    parser.add_argument("--patience", type=int, default=200, help="of the copies, in epochs")
     options = parser.parse_args()
     print("data", "model", "seed", "best epoch", "then", f"valid {HEADLINE} %", "then", sep="\t")
     for folder in options.runs:
         before = read_record(folder)
         if issubclass(model_class(before["model"]), ClosedForm):
             continue
-        patience = options.factor * before["config"]["patience"]
-        config = read_config(folder, {"patience": patience, "trainer.enable_progress_bar": False})
+        longer = {"patience": options.patience, "trainer.enable_progress_bar": False}
+        config = read_config(folder, longer)
         training = Training(config)
         training.restore(folder)
         after = training.run()

@@ -1,30 +1,26 @@
-"""Training several models with several seeds, each run in OUT/DATA/MODEL/seedN."""
+"""Tuning several models and training each with several seeds, in OUT/DATA/MODEL/seedN."""
 
-import gc
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lecf_bench.data.load import load_dataset
-from lecf_bench.modeling.registry import MODELS, code_of, model_class
-from lecf_bench.runs import cluster, experiment, folders
-from lecf_bench.runs.config import (
-    HARDWARE,
-    RunConfig,
-    given_layers,
-    read_yaml,
-    require_one_device,
-    resolve,
-)
-from lecf_bench.runs.identity import changes, identity
-from lecf_bench.runs.loading import read_config
-from lecf_bench.runs.records import Record, read_record
-from lecf_bench.support.dotted import flatten
-from lecf_bench.support.errors import DivergedError, require, unknown
+from lecf_bench.modeling.datamodule import KGDataModule
+from lecf_bench.modeling.registry import MODELS, model_class
+from lecf_bench.runs import cluster
+from lecf_bench.runs.config import TUNING, RunConfig, given_layers, require_one_device, resolve
+from lecf_bench.runs.records import Record
+from lecf_bench.runs.reuse import credit_sweep, ensure_run
+from lecf_bench.support import pool
+from lecf_bench.support.errors import require, unknown
 from lecf_bench.support.signals import check_ctrl_c, remembering_ctrl_c
-from lecf_bench.support.stored import CONFIG, RESULT
-from lecf_bench.support.workers import claim, folder_name, reason, say
+from lecf_bench.support.workers import Part, folder_name, progress, reason, say
+
+if TYPE_CHECKING:
+    from lecf_bench.tuning.search import Search
+
+_POLL_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -38,6 +34,20 @@ class Job:
     error: str = ""
 
 
+@dataclass(frozen=True)
+class _Request:
+    data: str | None
+    layers: dict[str, list[dict[str, Any]]]
+    """The given settings that apply to each model."""
+    seeds: list[int]
+    out: Path
+    force: bool
+    wandb: bool
+    tuning: dict[str, Any] | None
+    """The options of each model's search."""
+    workers: int
+
+
 @remembering_ctrl_c()
 @cluster.requeueing()
 def benchmark(
@@ -49,104 +59,146 @@ def benchmark(
     files: Sequence[str | Path] = (),
     overrides: Mapping[str, Any] | None = None,
     force: bool = False,
+    tune: bool = False,
+    trials: int | None = None,
+    storage: str | None = None,
+    workers: int = 1,
+    wandb: bool = False,
 ) -> list[Job]:
     """Start, resume or skip each run. Other workers may share `out` at the same time.
 
     A `model.*` setting applies to those of the `models` that have it. A folder that holds a run of
-    other settings, data or code is a failure, or under `force` is trained anew.
+    other settings, data or code is a failure, or under `force` is trained anew. Under `tune`, each
+    model first gets a sweep of so many `trials`, in OUT/DATA/MODEL/sweep.
     """
     seeds = list(range(seeds) if isinstance(seeds, int) else seeds)
     require(bool(seeds), "--seeds must be above 0.")
-    layers = given_layers(files, overrides)
+    require(tune or (trials is None and not storage), "--trials and --storage go with --tune.")
+    quiet = {"trainer.enable_progress_bar": False} if tune or workers > 1 else {}
+    layers = [pool.threads_each(workers) | quiet, *given_layers(files, overrides)]
     given = {key: value for layer in layers for key, value in layer.items()}
     require("seed" not in given, "A benchmark sets each run's seed; --seeds gives their number.")
-    named = given.get("model.name")
-    configs = _configs(list(models or ([named] if named else MODELS)), data, layers)
-    dataset = load_dataset(configs[0].data)
+    models = list(models or ([given["model.name"]] if "model.name" in given else MODELS))
+    require(len(models) == 1 or not given.get("label"), "A label names one model; give --models.")
+    tuning = {"trials": trials, "storage": storage, "prune": True, "wandb": wandb} if tune else None
+    request = _Request(data, _own(models, layers), seeds, Path(out), force, wandb, tuning, workers)
 
-    jobs = []
-    for seed in seeds:  # every model gets a result before any gets its second
-        for config in configs:
-            name = config.label or config.model_name
-            folder = Path(out, folder_name(dataset.name), folder_name(name), f"seed{seed}")
-            try:
-                record = _run(replace(config, seed=seed), folder, dataset.fingerprint, force)
-            except Exception as error:
-                job = Job(name, seed, folder, "failed", error=reason(error))
-                say(f"{folder}: failed. {job.error}")
-            else:
-                job = Job(name, seed, folder, "finished" if record else "busy", record)
-            jobs.append(job)
-            check_ctrl_c()
-    return jobs
+    work = _Work(request)
+    with pool.helpers(workers - 1, _help, request):
+        jobs = work.run()
+    return work.run() if workers > 1 else jobs  # which collects the helpers' runs
 
 
-def _configs(models: list[str], data: str | None, layers: list[dict]) -> list[RunConfig]:
-    """Every model's settings, checked before anything trains."""
+def _own(models: list[str], layers: list[dict]) -> dict[str, list[dict]]:
     own = {m: {f"model.{f.name}" for f in fields(model_class(m).Settings)} for m in models}
     known = set().union(*own.values())
     for key in (key for layer in layers for key in layer):
         if key.startswith("model.") and key not in {*known, "model.name"}:
             raise unknown("setting", key, sorted(known))
-    configs = [
-        resolve(m, data, [{k: v for k, v in x.items() if k not in known - own[m]} for x in layers])
-        for m in own
-    ]
-    require(len(configs) == 1 or not configs[0].label, "A label names one model; give --models.")
-    require_one_device(configs[0])
-    return configs
+    return {
+        model: [{k: v for k, v in layer.items() if k not in known - keys} for layer in layers]
+        for model, keys in own.items()
+    }
 
 
-def _run(config: RunConfig, folder: Path, fingerprint: str, force: bool) -> Record | None:
-    """The finished run's record, or None if another process is training it."""
-    if folders.is_finished(folder) and not _changes(config, folder, fingerprint):
-        return read_record(folder)  # without a lock, so the folder may be read-only
-    with claim(folder / ".claim") as mine:
-        if not mine or _training(folder):
-            return None
-        if changed := (folder / CONFIG).exists() and _changes(config, folder, fingerprint):
-            remedy = "Move it or change --out; --force replaces it."
-            require(force, f"{folder} holds another run: {changed}. {remedy}")
-            folders.clear(folder)
-        if not (folder / CONFIG).exists():
-            say(f"{folder}: starting")
-            outcome = experiment.fit(config, folder)
-        else:
-            if (folder / RESULT).exists() and "error" in (record := read_record(folder)):
-                raise DivergedError(f"It diverged earlier: {record['error']}")
-            if folders.is_finished(folder):  # by another worker, a moment ago
-                return read_record(folder)
-            say(f"{folder}: resuming")
-            settings = flatten(config.to_dict())
-            here = [key for key in HARDWARE if key in settings and key.startswith("trainer.")]
-            moved = {"data.name": config.data.name} if _moved(folder) else {}
-            outcome = experiment.resume(folder, {key: settings[key] for key in here} | moved)
-    gc.collect()  # a Trainer and its model refer to each other
-    assert outcome is not None
-    select = config.eval.select
-    say(f"{folder}: valid {select} {outcome.record['valid'][select]:.2%}")
-    return outcome.record
+def _help(request: _Request) -> None:
+    _Work(request).run()
 
 
-def _training(folder: Path) -> bool:
-    """Whether a plain `fit` holds the folder."""
-    with claim(folder / ".lock") as free:
-        return not free
+class _Work:
+    """One worker's part. Every model's settings are checked before anything trains."""
 
+    def __init__(self, request: _Request) -> None:
+        self.request = request
+        self.configs = {model: self._config(model) for model in request.layers}
+        first = next(iter(self.configs.values()))
+        require_one_device(first)
+        self.data = KGDataModule(first.data, first.eval)
+        self.searches = self._searches(request.tuning) if request.tuning else {}
+        self.chosen: dict[str, RunConfig] = {}
+        self.jobs: dict[tuple[int, str], Job] = {}
 
-def _moved(folder: Path) -> bool:
-    path = Path(read_config(folder).data.name)
-    return path.is_absolute() and not path.exists()
+    def _config(self, model: str) -> RunConfig:
+        layers = self.request.layers[model]
+        return resolve(model, self.request.data, layers, tuned=not self.request.tuning)
 
+    def _folder(self, name: str) -> Path:
+        return self.request.out / folder_name(self.data.dataset.name) / folder_name(name)
 
-def _changes(config: RunConfig, folder: Path, fingerprint: str) -> str:
-    """In words, how the run in `folder` differs from the one that is wanted."""
-    if (name := flatten(read_yaml(folder / CONFIG)).get("model.name")) != config.model_name:
-        return changes({"the model": name}, {"the model": config.model_name})
-    stored = read_config(folder)
-    wanted = {"fingerprint": fingerprint, "code": code_of(config.model_name)}
-    record: Any = read_record(folder) if (folder / RESULT).exists() else wanted
-    return changes(
-        identity(stored.to_dict()) | {"seed": stored.seed} | {key: record[key] for key in wanted},
-        identity(config.to_dict()) | {"seed": config.seed} | wanted,
-    )
+    def _searches(self, options: dict[str, Any]) -> dict[str, "Search"]:
+        """Each tunable model's search. An ablation without a sweep file shares its parent's."""
+        from lecf_bench.tuning.automatic import sweep_for
+        from lecf_bench.tuning.search import Search
+
+        searches: dict[str, Search] = {}
+        by_folder: dict[Path, Search] = {}
+        for model, layers in self.request.layers.items():
+            if spec := sweep_for(model, self.request.data, layers):
+                folder = self._folder(self.configs[model].label or str(spec.model)) / "sweep"
+                if folder not in by_folder:
+                    by_folder[folder] = Search(spec, folder, data=self.data, **options)
+                searches[model] = by_folder[folder]
+        return searches
+
+    def run(self) -> list[Job]:
+        waiting, seeds = list(self.configs), self.request.seeds
+        while waiting:
+            for search in dict.fromkeys(self.searches.values()):
+                while search.run_next():
+                    self._report()
+            ready = [m for m in waiting if m not in self.searches or not self.searches[m].is_open()]
+            for seed in seeds:  # every model gets a result before any gets its second
+                for model in ready:
+                    self._train(model, seed)
+            waiting = [model for model in waiting if model not in ready]
+            time.sleep(_POLL_SECONDS * bool(waiting and not ready))  # for others' last trials
+        return [self.jobs[seed, model] for seed in seeds for model in self.configs]
+
+    def _tuned(self, model: str) -> RunConfig:
+        if model in self.chosen:
+            return self.chosen[model]
+        search = self.searches[model]
+        outcome = search.conclude()
+        errors = [trial.error for trial in outcome.trials]
+        require(outcome.config is not None, f"No trial finished. {errors[-1]}")
+        assert outcome.best and outcome.config
+        for sentence in outcome.edges:
+            say(f"{model}: {sentence}")
+        origin = {key: getattr(outcome.config, key) for key in TUNING}
+        layers = [*search.spec.files, outcome.best.point | origin]
+        self.chosen[model] = resolve(model, self.request.data, layers, tuned=False)
+        return self.chosen[model]
+
+    def _train(self, model: str, seed: int) -> None:
+        request, earlier = self.request, self.jobs.get((seed, model))
+        if earlier and earlier.status != "busy":
+            return
+        name, started = self.configs[model].label or model, time.monotonic()
+        folder = self._folder(name) / f"seed{seed}"
+        try:
+            config = self._tuned(model) if model in self.searches else self.configs[model]
+            config, fingerprint = replace(config, seed=seed), self.data.dataset.fingerprint
+            record = ensure_run(
+                config, folder, fingerprint, force=request.force, wandb=request.wandb
+            )
+            if record and model in self.searches:
+                record = credit_sweep(config, folder, record)
+            job = Job(name, seed, folder, "finished" if record else "busy", record)
+        except Exception as error:
+            job = Job(name, seed, folder, "failed", error=reason(error))
+            say(f"{folder}: failed. {job.error}")
+        self.jobs[seed, model] = job
+        check_ctrl_c()
+        if time.monotonic() - started > _POLL_SECONDS:
+            self._report()
+
+    def _report(self) -> None:
+        """A run is expected to take as long as its model's other runs, or else as its trials."""
+        trials = {search: search.part() for search in self.searches.values()}
+        parts = list(trials.values())
+        for model in self.configs:
+            jobs = [job for (_, own), job in self.jobs.items() if own == model]
+            seconds = [job.record.get("seconds", 0) if job.record else 0.0 for job in jobs]
+            guess = trials[self.searches[model]].seconds if model in self.searches else ()
+            parts.append(Part(seconds, len(self.request.seeds) - len(jobs), guess))
+        say(progress(parts, self.request.workers, "trials and runs" if trials else "runs"))

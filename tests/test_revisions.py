@@ -20,7 +20,8 @@ KNOWN = json.loads(FILE.read_text())
 def signature(name, settings):
     """Projections of its scores after three epochs, in float64 so that any machine agrees."""
     data = random_data(users=30, items=40, entities=90, relations=4, pairs=400, triples=200)
-    training = trained(name, data, 3, model=settings, trainer__precision="64-true")
+    trainer = {"precision": "64-true", "check_val_every_n_epoch": 3}
+    training = trained(name, data, 3, model=settings, trainer=trainer)
     scores = all_scores(training.model).double()
     scores = (scores - scores.mean()).flatten() / scores.std()
     directions = torch.arange(len(scores)).outer(torch.arange(1.0, 7)).double().sin()

@@ -4,5 +4,3 @@ about:
   summary: Matrix factorisation with a pairwise loss
   uses_kg: false
   revision: 1
-trainer:
-  check_val_every_n_epoch: 2

@@ -4,4 +4,4 @@ about:
   summary: Attention over sampled triple sets of users and items
   uses_kg: true
   revision: 1
-patience: 30
+  published: {lr: 4.0e-3, layers: 2}

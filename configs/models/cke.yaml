@@ -4,4 +4,4 @@ about:
   summary: BPR with TransR entity vectors
   uses_kg: true
   revision: 1
-patience: 30
+  published: {lr: 1.0e-3}

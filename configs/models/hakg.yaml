@@ -4,5 +4,4 @@ about:
   summary: Gated hyperbolic aggregation with a cone loss
   uses_kg: true
   revision: 1
-trainer:
-  check_val_every_n_epoch: 2
+  published: {lr: 1.0e-3}

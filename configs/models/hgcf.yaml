@@ -4,6 +4,4 @@ about:
   summary: Tangent-space propagation on the hyperboloid
   uses_kg: false
   revision: 1
-patience: 90
-trainer:
-  check_val_every_n_epoch: 5
+  published: {lr: 1.0e-3, l2: 1.0e-3, margin: 0.2}

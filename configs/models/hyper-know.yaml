@@ -4,5 +4,3 @@ about:
   summary: "Poincar\xE9 embeddings with a KG regulariser"
   uses_kg: true
   revision: 1
-trainer:
-  check_val_every_n_epoch: 2

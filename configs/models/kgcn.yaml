@@ -4,6 +4,4 @@ about:
   summary: User-specific convolution over sampled KG neighbours
   uses_kg: true
   revision: 1
-patience: 24
-trainer:
-  check_val_every_n_epoch: 2
+  published: {lr: 1.6e-3, layers: 3}

@@ -4,5 +4,4 @@ about:
   summary: User intents and relational paths
   uses_kg: true
   revision: 1
-trainer:
-  check_val_every_n_epoch: 2
+  published: {lr: 8.0e-4, l2: 1.0e-5}

@@ -4,6 +4,4 @@ about:
   summary: KGCN with label smoothing
   uses_kg: true
   revision: 1
-patience: 24
-trainer:
-  check_val_every_n_epoch: 2
+  published: {lr: 1.6e-3}

@@ -21,4 +21,3 @@ model:
   lr_decay: 0.93
   weight_decay: 0.0
   batch_size: 1024
-patience: 24

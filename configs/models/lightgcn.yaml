@@ -4,5 +4,4 @@ about:
   summary: Linear propagation on the user-item graph
   uses_kg: false
   revision: 1
-trainer:
-  check_val_every_n_epoch: 2
+  published: {lr: 2.0e-3}

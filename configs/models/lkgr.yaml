@@ -4,4 +4,4 @@ about:
   summary: Tangent-space attention on the hyperboloid
   uses_kg: true
   revision: 1
-patience: 30
+  published: {lr: 2.0e-3, layers: 2, l2: 1.0e-7, weight_decay: 1.0e-7}

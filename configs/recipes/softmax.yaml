@@ -9,4 +9,3 @@ model:
   lr: 0.02
   lr_decay: 0.93
   batch_size: 4096
-patience: 30

@@ -6,6 +6,3 @@ model:
   temperature: 0.2
   lr: 0.01
   batch_size: 4096
-patience: 30
-trainer:
-  check_val_every_n_epoch: 2

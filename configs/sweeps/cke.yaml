@@ -3,10 +3,9 @@ program: lecf-bench
 command: ["${env}", "${program}", fit, --model, cke, --data, book, "${args_no_hyphens}"]
 method: bayes
 metric: {name: valid/best_recall@20, goal: maximize, impute: latest}
-run_cap: 30
-early_terminate: {type: hyperband, min_iter: 6, eta: 2}
+run_cap: 20
 parameters:
   model.dim: {value: 64}
   model.lr: {distribution: log_uniform_values, min: 1.0e-3, max: 0.02}
-  model.l2: {distribution: log_uniform_values, min: 1.0e-4, max: 0.1}
-  model.kg_weight: {distribution: log_uniform_values, min: 0.1, max: 3.0}
+  model.l2: {distribution: log_uniform_values, min: 1.0e-3, max: 0.5}
+  model.kg_weight: {distribution: log_uniform_values, min: 0.03, max: 3.0}

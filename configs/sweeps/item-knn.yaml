@@ -3,7 +3,7 @@ program: lecf-bench
 command: ["${env}", "${program}", fit, --model, item-knn, --data, book, "${args_no_hyphens}"]
 method: bayes
 metric: {name: valid/best_recall@20, goal: maximize, impute: latest}
-run_cap: 30
+run_cap: 20
 parameters:
   model.user_exponent: {distribution: uniform, min: 0.0, max: 1.0}
   model.history_exponent: {distribution: uniform, min: 0.0, max: 1.0}

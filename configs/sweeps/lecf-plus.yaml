@@ -3,8 +3,7 @@ program: lecf-bench
 command: ["${env}", "${program}", fit, --model, lecf-plus, --data, music, "${args_no_hyphens}"]
 method: bayes
 metric: {name: valid/best_recall@20, goal: maximize, impute: latest}
-run_cap: 30
-early_terminate: {type: hyperband, min_iter: 6, eta: 2}
+run_cap: 20
 parameters:
   model.dim: {value: 64}
   model.lr: {distribution: log_uniform_values, min: 2.0e-3, max: 0.02}

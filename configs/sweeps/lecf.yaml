@@ -3,11 +3,10 @@ program: lecf-bench
 command: ["${env}", "${program}", fit, --model, lecf, --data, book, "${args_no_hyphens}"]
 method: bayes
 metric: {name: valid/best_recall@20, goal: maximize, impute: latest}
-run_cap: 30
-early_terminate: {type: hyperband, min_iter: 20, eta: 2}
+run_cap: 20
 parameters:
   model.dim: {value: 64}
   model.lr: {distribution: log_uniform_values, min: 1.0e-3, max: 0.01}
   model.weight_decay: {distribution: log_uniform_values, min: 1.0e-3, max: 0.03}
-  model.margin: {distribution: log_uniform_values, min: 0.03, max: 0.3}
-  model.init_boost: {values: [-2.0, 0.0, 1.5]}
+  model.margin: {distribution: log_uniform_values, min: 0.03, max: 0.5}
+  model.init_boost: {values: [-2.0, 0.0, 1.5, 3.0]}

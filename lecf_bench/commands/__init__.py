@@ -22,6 +22,14 @@ def accept_trust(parser: argparse.ArgumentParser, force: str = "use an edited pl
     parser.add_argument("--force", action="store_true", help=force)
 
 
+def accept_workers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--workers", type=int, default=1, help="processes, which share the cores or the GPUs"
+    )
+    parser.add_argument("--storage", metavar="URL", help="share trials through this database")
+    parser.add_argument("--wandb", action="store_true", help="log to Weights & Biases")
+
+
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """Rows of text in left-aligned columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

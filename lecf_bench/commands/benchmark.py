@@ -2,7 +2,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from lecf_bench.commands import accept_config, aligned
+from lecf_bench.commands import accept_config, accept_workers, aligned
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="replace runs of other settings, data or code"
     )
+    parser.add_argument("--tune", action="store_true", help="tune each model first; print a table")
+    parser.add_argument("--trials", type=int, help="for each model (default: its sweep file's, 20)")
+    accept_workers(parser)
     accept_config(parser, "model.dim=32 trainer.max_epochs=5")
 
 
@@ -31,6 +34,11 @@ def run(args: argparse.Namespace) -> int:
         files=args.config,
         overrides=args.overrides,
         force=args.force,
+        tune=args.tune,
+        trials=args.trials,
+        storage=args.storage,
+        workers=args.workers,
+        wandb=args.wandb,
     )
     rows = [["model", "seed", "status", f"valid {HEADLINE}", f"test {HEADLINE}", ""]]
     for job in sorted(jobs, key=lambda job: job.model):
@@ -38,7 +46,13 @@ def run(args: argparse.Namespace) -> int:
         figures = [f"{split[HEADLINE]:.2%}" if split else "" for split in splits]
         rows.append([job.model, str(job.seed), job.status, *figures, job.error])
     print(aligned(rows))
-    if any(job.record for job in jobs):
+    finished = [job.folder for job in jobs if job.record]
+    if finished and args.tune:
+        from lecf_bench.reports.formats import markdown
+        from lecf_bench.reports.leaderboard import leaderboards, select_runs
+
+        print(f"\n{markdown(leaderboards(select_runs(finished)))}", end="")
+    elif finished:
         print(
             f"For the table: lecf-bench leaderboard {shlex.quote(str(jobs[0].folder.parents[1]))}"
         )

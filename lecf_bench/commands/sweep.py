@@ -3,7 +3,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from lecf_bench.commands import accept_config, aligned
+from lecf_bench.commands import accept_config, accept_workers, aligned
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--out", type=Path, help="the sweep's folder (default: sweeps/DATA/FILE)")
     parser.add_argument("--seed", type=int, help="seeds the search and the models (default: 0)")
+    parser.add_argument("--no-prune", action="store_true", help="give every trial its full run")
+    accept_workers(parser)
     accept_config(parser, "trainer.max_epochs=50")
 
 
@@ -29,6 +31,10 @@ def run(args: argparse.Namespace) -> int:
         out=args.out,
         files=args.config,
         overrides=args.overrides,
+        workers=args.workers,
+        storage=args.storage,
+        prune=not args.no_prune,
+        wandb=args.wandb,
     )
     print(aligned([list(map(str, row)) for row in outcome.table("{:.2%}".format)]))
     statuses = [trial.status for trial in outcome.trials]
@@ -44,6 +50,8 @@ def run(args: argparse.Namespace) -> int:
         if key != "name" and value != getattr(RunConfig().data, key)
     ]
     names = ["--model", config.model_name, "--data", config.data.name, "--seed", str(config.seed)]
+    for sentence in outcome.edges:
+        print(sentence)
     print(f"Trial {outcome.best.number} is the best. Train and test its settings with:")
     print(shlex.join(["lecf-bench", "fit", *names, "--config", str(best), *data]))
     return int("failed" in statuses)

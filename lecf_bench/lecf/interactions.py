@@ -33,7 +33,10 @@ class ChosenEdges(nn.Module):
         """The sender with the receiver, and with the KG point."""
         terms = torch.stack([torch.cat([row, row, self.idle]), torch.cat([col, kg, self.idle])], 1)
         cells, cell = unique_rows(terms)
-        self.sums, self.cell = Edges(*cells.T, nodes, nodes + n_items), constant(cell)
+        self.sums, self.cell = (
+            Edges(cells[:, 0], cells[:, 1], nodes, nodes + n_items),
+            constant(cell),
+        )
         """What a node adds up: senders, KG points and, if idle, itself; and each term's place."""
 
     def alone(self, weight: Tensor) -> Tensor:

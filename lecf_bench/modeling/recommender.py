@@ -32,6 +32,8 @@ class Recommender(L.LightningModule):
     Settings: ClassVar[type[ModelSettings]] = TrainedSettings
     full_precision: ClassVar[bool] = False
     """Keep the whole step out of mixed precision, as hyperbolic geometry must."""
+    search_space: ClassVar[dict[str, Any] | None] = None
+    """What `benchmark --tune` searches without a sweep file: settings, in W&B's notation."""
     copies: ClassVar[int] = 5
     """Of each weight in memory: itself, its gradient, Adam's two moments and the best so far."""
     settings: Any

@@ -1,9 +1,9 @@
 """Model names, and the classes behind them. Nothing heavy is imported until a class is needed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module, resources
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import yaml
 
@@ -32,6 +32,11 @@ class Entry:
     revision: int
     """Rises whenever the model's results change; `tests/test_revisions.py` sees to it."""
     trained: bool = True
+    published: dict[str, Any] = field(default_factory=dict)
+    """Its authors' values of the searched settings, where they are not our defaults.
+
+    A learning rate is multiplied by our batch size over theirs.
+    """
     parent: str | None = None
     """A model whose settings, tuned ones included, this one starts from."""
 

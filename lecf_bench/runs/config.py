@@ -51,8 +51,8 @@ class RunConfig:
         default_factory=lambda: {"accelerator": "cpu", "devices": 1, "max_epochs": 1000}
     )
     seed: int = 0
-    patience: int = 60
-    """Stop after this many epochs without a better `eval.select`."""
+    patience: int | None = None
+    """Stop after this many epochs without a better `eval.select`. Unset, `stopping.py` decides."""
     threads: int = 0
     """CPU threads; 0 leaves torch's choice. Their number changes a run's rounding."""
     label: str = ""
@@ -64,7 +64,8 @@ class RunConfig:
     """That sweep's model, and the fingerprint of its data."""
 
     def __post_init__(self) -> None:
-        require(self.patience > 0, f"patience must be above 0, not {self.patience}.")
+        waits = self.patience is None or self.patience > 0
+        require(waits, f"patience must be above 0, not {self.patience}.")
         require(0 <= self.threads <= 1024, f"threads must be from 0 to 1,024, not {self.threads}.")
         require(self.tuning_trials >= 0, "tuning_trials must be 0 or more.")
         check_trainer(self.trainer)
@@ -91,7 +92,7 @@ class RunConfig:
             found = [flatten(config.to_dict()) for config in configs]
             return {key for key, value in mine.items() if any(value != f.get(key) for f in found)}
 
-        keys = wrong({}) - {"seed", *TUNING}
+        keys = wrong({}) - {"seed", "trainer.enable_progress_bar", *TUNING}
         if wrong({key: mine[key] for key in keys}) & set(TUNING):
             keys |= set(TUNING)
         changed = [
@@ -171,7 +172,8 @@ def _still_tuned(config: RunConfig, result: RunConfig) -> bool:
     """Whether `config` is a sweep's `result`, or that with leave to train for longer."""
     name, now, then = config.model_name, config.searched(), result.searched()
     for key in ("patience", "trainer.max_epochs"):
-        now[key] = min(now[key], then[key])
+        if now[key] and then[key]:
+            now[key] = min(now[key], then[key])
     parent = MODELS[name].parent if name in MODELS else None
     return now == then and config.tuned_model in ("", name, parent)
 
@@ -204,6 +206,5 @@ def require_one_device(config: RunConfig) -> None:
     """Lightning would start a copy of the whole command for each further device."""
     require(
         not is_spread(config.trainer),
-        "A worker trains on one device. Start one worker for each, with the same --out, and "
-        "choose its device with CUDA_VISIBLE_DEVICES.",
+        "A worker trains on one device. Use --workers N to train on N devices.",
     )

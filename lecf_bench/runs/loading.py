@@ -9,6 +9,7 @@ from lecf_bench.modeling.checkpoints import Checkpoints
 from lecf_bench.modeling.datamodule import KGDataModule
 from lecf_bench.modeling.recommender import Recommender
 from lecf_bench.modeling.registry import UNRECORDED, code_of, is_plug_in, model_class
+from lecf_bench.runs import migrations
 from lecf_bench.runs.config import RunConfig, read_yaml, resolve
 from lecf_bench.runs.records import read_record
 from lecf_bench.support import machine
@@ -23,7 +24,7 @@ def read_config(
 ) -> RunConfig:
     """A run's settings. Reading them imports its model, so a plug-in has to be trusted."""
     require((folder / CONFIG).is_file(), f"{folder} is not a run: it has no config.yaml.")
-    stored = read_yaml(folder / CONFIG)
+    stored = migrations.config(read_yaml(folder / CONFIG))
     name = str(flatten(stored).get("model.name"))
     module = name.partition(":")[0]
     require(

@@ -1,4 +1,4 @@
-"""Opening the records of format 1, which kept figures for each user in place of ranks."""
+"""Opening the runs of format 1, which kept figures for each user in place of ranks."""
 
 import base64
 import csv
@@ -11,29 +11,34 @@ from typing import Any
 import numpy as np
 
 from lecf_bench.evaluation.groups import UserFigures
-from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.modeling.registry import code_in_format_1
 from lecf_bench.support.stored import FORMAT, USERS
 
 _STEPS = 240
 """Its published figures are multiples of 1/240. None of its metrics exceeds 1."""
 _MISSING = 255
+STOPPING = ("patience", "trainer.check_val_every_n_epoch")
+"""Each model had its own."""
 
 
 def record(content: Any) -> Any:
     if content["format"] == 1:
         content |= {"format": FORMAT, "split_digest": "", "graph_digest": ""}
         content["code"] = code_in_format_1(str(content.get("model")))
+        config(content.get("config", {}))
     return content
 
 
-def sweep(definition: Any) -> Any:
-    """The content of a `sweep.json`."""
-    if definition["format"] == 1:
-        del definition["tuning_trials"]
-        code = code_in_format_1(definition["model.name"])
-        definition |= {"format": FORMAT, "code": code, "eval.select": HEADLINE}
-    return definition
+def is_format_1(config: Mapping[str, Any]) -> bool:
+    """A `config.yaml` has no format number."""
+    return "tuned_on" not in config
+
+
+def config(content: dict[str, Any]) -> dict[str, Any]:
+    """Without a setting, format 1 validated every epoch."""
+    if is_format_1(content) and isinstance(content.get("trainer"), dict):
+        content["trainer"].setdefault("check_val_every_n_epoch", 1)
+    return content
 
 
 def user_figures(path: Path, record: Mapping[str, Any]) -> UserFigures:

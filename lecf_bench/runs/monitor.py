@@ -10,7 +10,9 @@ from lightning.pytorch.callbacks import Checkpoint
 
 from lecf_bench.modeling.checkpoints import Checkpoints
 from lecf_bench.modeling.closed_form import ClosedForm
+from lecf_bench.modeling.settings import RankingSettings
 from lecf_bench.runs.config import RunConfig
+from lecf_bench.runs.stopping import LEAST_RATE, has_stalled, validation_gap
 from lecf_bench.support.files import write_columns
 from lecf_bench.support.signals import check_ctrl_c
 from lecf_bench.support.stored import BEST, EPOCHS, LAST
@@ -35,6 +37,8 @@ class Monitor(Checkpoint):
         on_epoch: Callable[[EpochRow], None] | None,
     ) -> None:
         self.patience, self.settings = config.patience, config.eval
+        self.lr_decay = config.model.lr_decay if isinstance(config.model, RankingSettings) else 1
+        self.spaces_validations = "check_val_every_n_epoch" not in config.trainer
         self.checkpoints, self.on_epoch = checkpoints, on_epoch
         self.folder: Path | None = None
         self.history: list[EpochRow] = []
@@ -54,8 +58,14 @@ class Monitor(Checkpoint):
     def out_of_patience(self) -> bool:
         """Whether the latest epoch was validated, and long enough after the best one."""
         row = self.history[-1] if self.history else {}
-        validated = "evaluation_seconds" in row
-        return validated and row["epoch"] - self.best["best_epoch"] >= self.patience
+        if "evaluation_seconds" not in row:
+            return False
+        epoch, best_epoch, key = int(row["epoch"]), self.best["best_epoch"], self.settings.select
+        if self.patience:
+            return epoch - best_epoch >= self.patience
+        figures = [row[f"valid/{key}"] for row in self.history if "evaluation_seconds" in row]
+        rate_left = self.lr_decay**epoch
+        return rate_left < LEAST_RATE or has_stalled(epoch, best_epoch, figures)
 
     def on_train_start(self, trainer: L.Trainer, pl_module: Any) -> None:
         closed_form = isinstance(pl_module, ClosedForm)
@@ -63,6 +73,8 @@ class Monitor(Checkpoint):
 
     def on_train_epoch_start(self, trainer: L.Trainer, pl_module: Any) -> None:
         self._row = {"epoch": trainer.current_epoch + 1}
+        if self.spaces_validations:
+            trainer.check_val_every_n_epoch = validation_gap(trainer.current_epoch + 1)
         self._started = time.perf_counter()
 
     def _end_training_pass(self, model: Any) -> None:

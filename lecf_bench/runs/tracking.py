@@ -43,7 +43,7 @@ class Tracker:
 
 
 @contextmanager
-def tracked(config: RunConfig, enabled: bool = True) -> Iterator[Tracker]:
+def tracked(config: RunConfig, enabled: bool = True, group: str | None = None) -> Iterator[Tracker]:
     """A W&B run for the length of the block. Of several processes, only the first logs."""
     if not (enabled and cluster.is_first(config.trainer)):
         yield Tracker()
@@ -53,7 +53,9 @@ def tracked(config: RunConfig, enabled: bool = True) -> Iterator[Tracker]:
 
     try:
         run = wandb.init(
-            project=os.environ.get("WANDB_PROJECT", "lecf-bench"), config=flatten(config.to_dict())
+            project=os.environ.get("WANDB_PROJECT", "lecf-bench"),
+            group=group,
+            config=flatten(config.to_dict()),
         )
     except wandb.Error as error:
         raise InputError(

@@ -3,9 +3,11 @@
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 from filelock import FileLock, Timeout
 
@@ -42,3 +44,23 @@ def reason(error: Exception) -> str:
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+@dataclass(frozen=True)
+class Part:
+    """Jobs that take about equally long."""
+
+    seconds: Sequence[float]
+    """Of each that is done."""
+    left: int
+    guess: Sequence[float] = ()
+    """The seconds of similar jobs, to go by until one is done."""
+
+
+def progress(parts: Sequence[Part], workers: int, what: str) -> str:
+    """How much is done, and the time left. A part without any figure goes by all the others."""
+    done = [seconds for part in parts for seconds in part.seconds]
+    total = len(done) + sum(part.left for part in parts)
+    left = sum(p.left * fmean(p.seconds or p.guess or done or [0]) for p in parts) / workers
+    size, unit = (3600, "h") if left > 7200 else (60, "min") if left > 120 else (1, "s")
+    return f"{len(done)} of {total} {what} done; about {left / size:.0f} {unit} left."

@@ -10,8 +10,8 @@ import yaml
 from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.runs.config import HARDWARE, TUNING, RunConfig
 from lecf_bench.support.files import delimited, write_text
-from lecf_bench.tuning.ledger import Ledger, Trial
 from lecf_bench.tuning.space import Point
+from lecf_bench.tuning.trials import SharedTrials, Trial, read_trials
 
 BEST = "best.yaml"
 TRIALS = "trials.tsv"
@@ -25,6 +25,8 @@ class SweepOutcome:
     """The best finished trial. `best.yaml` exists if there is one."""
     config: RunConfig | None
     """The settings of `best`."""
+    edges: list[str]
+    """A sentence for each of them that lies at an end of its range."""
 
     def table(self, figure: Callable[[float], Any] = float) -> list[list[Any]]:
         names = list(self.trials[0].point) if self.trials else []
@@ -45,22 +47,27 @@ class SweepOutcome:
 
 
 def conclude(
-    ledger: Ledger, config_of: Callable[[Point], RunConfig], fingerprint: str
+    shared: SharedTrials, config_of: Callable[[Point], RunConfig], fingerprint: str
 ) -> SweepOutcome:
-    with ledger.lock:  # the last worker to get here writes the complete result
-        trials = ledger.trials()
-        finished = [trial for trial in trials if trial.status == "finished"]
-        best = max(finished, key=lambda trial: (trial.value or 0, trial.tie_break), default=None)
-        config = config_of(best.point) if best else None
-        outcome = SweepOutcome(ledger.folder, trials, best, config)
-        write_text(ledger.folder / TRIALS, delimited(outcome.table()))
-        if best and config:
-            config.tuning_trials = sum(trial.done for trial in trials)
-            config.tuned_model, config.tuned_on = config.model_name, fingerprint
-            comment = (
-                f"# Validation {config.eval.select} {best.value:.2%}, in trial {best.number}.\n"
-            )
-            write_text(ledger.folder / BEST, comment + _settings(config))
+    folder, trials = shared.folder, shared.trials()
+    saved = {trial.number for trial in read_trials(folder) if trial.done}
+    for trial in trials:
+        if trial.done and trial.number not in saved:  # by a worker with a folder of its own
+            shared.save(trial)
+    finished = [trial for trial in trials if trial.status == "finished"]
+    best = max(finished, key=lambda trial: (trial.value or 0, trial.tie_break), default=None)
+    config = config_of(best.point) if best else None
+    edges = shared.space.edges(best.point) if best else []
+    outcome = SweepOutcome(folder, trials, best, config, edges)
+    write_text(folder / TRIALS, delimited(outcome.table()))
+    if best and config:
+        config.tuning_trials = sum(trial.done for trial in trials)
+        config.tuned_model, config.tuned_on = config.model_name, fingerprint
+        notes = [
+            f"Validation {config.eval.select} {best.value:.2%}, in trial {best.number}.",
+            *edges,
+        ]
+        write_text(folder / BEST, "".join(f"# {note}\n" for note in notes) + _settings(config))
     return outcome
 
 

@@ -1,52 +1,63 @@
-"""Stopping weak trials early: W&B's `early_terminate`, counted in epochs."""
+"""Stopping trials that cannot win."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from statistics import fmean
+from typing import Any
 
+from optuna import Study
+from optuna.pruners import BasePruner, SuccessiveHalvingPruner
+from optuna.trial import FrozenTrial
+
+from lecf_bench.runs.stopping import TREND
 from lecf_bench.support.errors import require
 
-Curve = list[tuple[int, float]]
-"""The epoch and the best validation figure so far, after each validation."""
+FIRST_JUDGED = 96
+"""The epoch. Before it, a slow learner cannot be told from a poor one."""
 
 
-@dataclass(frozen=True)
-class Halving:
-    """At each band, a trial goes on only if it is in the best 1/`eta` of the trials so far."""
+class OutOfReach(BasePruner):
+    """Prunes a trial that would not catch the leader even if it kept its pace to the last epoch.
 
-    bands: tuple[int, ...] = ()
-    eta: float = 3
+    Its pace is what it gained over the latest doubling of epochs. Optuna's own pruners compare
+    trials at equal epochs instead, and so prune the slow learners that end best.
+    """
 
-    @classmethod
-    def read(cls, spec: Any) -> Self:
-        if spec is None:
-            return cls()
-        require(
-            isinstance(spec, dict) and spec.get("type") == "hyperband",
-            "early_terminate must have 'type: hyperband'.",
+    def __init__(self, last_epoch: int) -> None:
+        self.last_epoch = last_epoch
+
+    def prune(self, study: Study, trial: FrozenTrial) -> bool:
+        epoch, curve = trial.last_step or 0, sorted(trial.intermediate_values.items())
+        if epoch < FIRST_JUDGED or curve[0][0] > epoch / 2:
+            return False
+        now, before = (
+            fmean([v for e, v in curve if e <= end][-TREND:]) for end in (epoch, epoch / 2)
         )
-        numbers = {key: value for key, value in spec.items() if key not in ("type", "strict")}
-        eta = numbers.pop("eta", 3)
-        require(
-            set(numbers) in ({"min_iter"}, {"max_iter", "s"})
-            and all(type(value) is int and value > 0 for value in numbers.values())
-            and isinstance(eta, int | float)
-            and eta > 1,
-            "early_terminate takes min_iter, or max_iter and s, all whole numbers above 0, "
-            "and an eta above 1.",
-        )
-        if "min_iter" in spec:
-            return cls(tuple(int(spec["min_iter"] * eta**n) for n in range(40)), eta)
-        return cls(tuple(int(spec["max_iter"] / eta**n) for n in range(spec["s"], 0, -1)), eta)
+        hope = now + (now - before) * math.log2(self.last_epoch / epoch)
+        trials = study.get_trials(deepcopy=False)
+        leader = max((other.value for other in trials if other.value is not None), default=0)
+        return max(hope, *trial.intermediate_values.values()) < leader
 
-    def due(self, curve: Curve) -> bool:
-        """Whether the latest validation is the first at or after some band."""
-        before = curve[-2][0] if len(curve) > 1 else 0
-        return any(before < band <= curve[-1][0] for band in self.bands)
 
-    def stops(self, curve: Curve, others: Sequence[Curve]) -> bool:
-        """A trial that ended earlier competes with its last figure."""
-        epoch, value = curve[-1]
-        better = sum(any(e <= epoch and v > value for e, v in other) for other in others)
-        return better >= math.ceil((len(others) + 1) / self.eta)
+def read_bands(spec: Any) -> tuple[int, float] | None:
+    """The first band and the factor between bands, from W&B's `early_terminate`."""
+    if spec is None:
+        return None
+    require(
+        isinstance(spec, dict) and spec.get("type") == "hyperband",
+        "early_terminate must have 'type: hyperband'.",
+    )
+    numbers = {key: value for key, value in spec.items() if key not in ("type", "strict")}
+    eta = numbers.pop("eta", 3)
+    require(
+        set(numbers) in ({"min_iter"}, {"max_iter", "s"})
+        and all(type(value) is int and value > 0 for value in numbers.values())
+        and isinstance(eta, int | float)
+        and eta > 1,
+        "early_terminate takes min_iter, or max_iter and s, all whole numbers above 0, "
+        "and an eta above 1.",
+    )
+    return spec.get("min_iter") or max(1, int(spec["max_iter"] / eta ** spec["s"])), eta
+
+
+def halving(first: int, eta: float) -> BasePruner:
+    return SuccessiveHalvingPruner(first, reduction_factor=max(2, round(eta)))

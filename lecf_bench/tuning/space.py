@@ -20,6 +20,8 @@ from lecf_bench.support.errors import InputError, require
 Point = dict[str, Any]
 
 RANGES = ("uniform", "int_uniform", "q_uniform", "log_uniform_values", "q_log_uniform_values")
+EDGE = 0.05
+"""This share of a range, at either end, is its edge."""
 RANDOM_START = 4
 """A Bayesian search models the results once it has this many."""
 
@@ -48,6 +50,14 @@ class Choice:
 
     def __contains__(self, value: Any) -> bool:
         return value in self.values
+
+    def end_near(self, value: Any) -> str | None:
+        if len(self.values) < 2 or not isinstance(self.distribution, IntDistribution):
+            return None
+        can_go_lower = value != 0 and not (value == 1 and type(value) is int)
+        if value == min(self.values) and can_go_lower:
+            return "low"
+        return "high" if value == max(self.values) else None
 
 
 @dataclass(frozen=True)
@@ -79,6 +89,11 @@ class Range:
     def __contains__(self, value: Any) -> bool:
         inside = type(value) in (int, float) and self.low <= value <= self.high
         return inside and (not self.step or self.decode(value) == value)
+
+    def end_near(self, value: Any) -> str | None:
+        low, high, x = (math.log(x) if self.log else x for x in (self.low, self.high, value))
+        share = (x - low) / (high - low)
+        return "high" if share > 1 - EDGE else "low" if share < EDGE and self.low else None
 
 
 def read_parameter(name: str, spec: Any) -> Choice | Range:
@@ -135,6 +150,22 @@ class Space:
             len(p.values) if isinstance(p, Choice) else math.inf for p in self.parameters.values()
         )
 
+    @property
+    def distributions(self) -> dict[str, BaseDistribution]:
+        return {name: p.distribution for name, p in self.parameters.items()}
+
+    def encode(self, point: Point) -> dict[str, Any]:
+        return {name: p.encode(point[name]) for name, p in self.parameters.items()}
+
+    def edges(self, point: Point) -> list[str]:
+        """A sentence for each value of `point` at an end of its range, where more may lie."""
+        ends = {name: p.end_near(point[name]) for name, p in self.parameters.items()}
+        return [
+            f"{name}={point[name]} is at the {end} end of its range; a wider one may do better."
+            for name, end in ends.items()
+            if end
+        ]
+
     def nearest(self, settings: Mapping[str, Any]) -> Point | None:
         """`settings` as a point, with the space's constants; None if they lie outside it."""
         point = {
@@ -154,8 +185,7 @@ class Space:
 
     def draw(self, seed: str, results: Sequence[tuple[Point, float]], taken: list[Point]) -> Point:
         """A point that is not `taken`: by TPE given enough `results`, otherwise at random."""
-        optuna.logging.set_verbosity(optuna.logging.ERROR)
-        distributions = {name: p.distribution for name, p in self.parameters.items()}
+        distributions = self.distributions
         seeds = random.Random(seed)
         study = optuna.create_study(
             direction="maximize",
@@ -164,7 +194,7 @@ class Space:
             ),
         )
         for point, value in results:
-            params = {name: p.encode(point[name]) for name, p in self.parameters.items()}
+            params = self.encode(point)
             study.add_trial(
                 optuna.trial.create_trial(params=params, distributions=distributions, value=value)
             )

@@ -1,7 +1,7 @@
 """Reading a W&B sweep file: what to run, what to vary and how to search."""
 
 import argparse
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.runs.config import read_yaml
 from lecf_bench.support.dotted import parse_overrides
 from lecf_bench.support.errors import InputError, require, unknown
-from lecf_bench.tuning.pruning import Halving
+from lecf_bench.tuning.pruning import read_bands
 from lecf_bench.tuning.space import Space, read_parameter
 
 METHODS = ("grid", "random", "bayes")
@@ -20,26 +20,28 @@ ARGUMENT_MACROS = ("${args}", "${args_no_hyphens}")
 
 @dataclass(frozen=True)
 class SweepFile:
+    path: Path
     method: str
     space: Space
-    pruning: Halving
-    run_cap: int | None
-    model: str | None
-    data: str | None
-    files: list[str]
-    overrides: dict[str, Any]
+    bands: tuple[int, float] | None = None
+    """From `early_terminate`: the first epoch at which to halve the trials, and the factor."""
+    run_cap: int | None = None
+    model: str | None = None
+    data: str | None = None
+    files: list[Any] = field(default_factory=list)
+    overrides: dict[str, Any] = field(default_factory=dict)
     """The settings that the file's command fixes."""
 
 
 def read_sweep_file(path: str | Path) -> SweepFile:
     content = read_yaml(path)
     try:
-        return _interpret(content)
+        return _interpret(Path(path), content)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
-def _interpret(content: dict[str, Any]) -> SweepFile:
+def _interpret(path: Path, content: dict[str, Any]) -> SweepFile:
     for key in content:
         if key not in KEYS + FOR_WANDB:
             raise unknown("key", str(key), KEYS + FOR_WANDB)
@@ -49,7 +51,7 @@ def _interpret(content: dict[str, Any]) -> SweepFile:
     if not (isinstance(parameters, dict) and parameters):
         raise InputError("There are no parameters to search.")
     space = Space({str(name): read_parameter(name, spec) for name, spec in parameters.items()})
-    pruning = Halving.read(content.get("early_terminate"))
+    bands = read_bands(content.get("early_terminate"))
     fit, overrides = _fit_arguments(content.get("command"))
     if "metric" in content:
         select = _selected(content["metric"])
@@ -66,7 +68,9 @@ def _interpret(content: dict[str, Any]) -> SweepFile:
             "one split. Search model.*, trainer.* and patience.",
         )
         overrides[name] = space.parameters.pop(name).examples[0]
-    return SweepFile(str(method), space, pruning, cap, fit.model, fit.data, fit.config, overrides)
+    return SweepFile(
+        path, str(method), space, bands, cap, fit.model, fit.data, fit.config, overrides
+    )
 
 
 def _selected(metric: Any) -> str:

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from filelock import FileLock
 
@@ -5,6 +8,8 @@ from lecf_bench.benchmark import benchmark
 from lecf_bench.cli import main
 from lecf_bench.runs import experiment
 from lecf_bench.runs.records import read_record
+from lecf_bench.support.dotted import flatten
+from lecf_bench.tuning.trials import read_trials
 
 QUICK = {"trainer.max_epochs": 3, "trainer.enable_progress_bar": False}
 
@@ -45,7 +50,7 @@ def test_an_interrupted_run_is_resumed(tmp_path, monkeypatch):
         raise OSError("No space left on device")
 
     fit = experiment.fit
-    monkeypatch.setattr(experiment, "fit", lambda config, out: fit(config, out, crash))
+    monkeypatch.setattr(experiment, "fit", lambda config, out, _: fit(config, out, crash))
     for status in ("failed", "finished"):
         [job] = benchmark(models=["bpr"], seeds=1, out=tmp_path / "b", overrides=QUICK)
         assert job.status == status
@@ -79,3 +84,49 @@ def test_a_run_that_another_process_holds_is_skipped(lock, tmp_path):
 def test_bad_input_is_refused_before_any_training(arguments, tmp_path):
     assert command(tmp_path, "--models", "pop", "bpr", *arguments) == 2
     assert not list(tmp_path.iterdir())
+
+
+TUNE = ["benchmark", "--tune", "--seeds", 2, "trainer.max_epochs=2"]
+
+
+def test_one_command_tunes_trains_and_prints_the_table(cli, plug_in, tmp_path):
+    plug_in()
+    arguments = [*TUNE, "--models", "mine:Model", "ease", "pop"]
+    printed = cli(*arguments, "--trials", 3)
+    assert "6 of 12 trials and runs done; about" in printed.err
+    assert "| ease" in printed.out.replace("**", "")
+    for name in ("mine-Model", "ease"):
+        trials = read_trials(tmp_path / "runs/demo" / name / "sweep")
+        record = read_record(tmp_path / "runs/demo" / name / "seed0")
+        assert record["config"]["tuning_trials"] == len(trials) == 3
+        assert record["valid"]["recall@20"] == max(trial.value for trial in trials)
+    assert read_record(tmp_path / "runs/demo/pop/seed1")["config"]["tuning_trials"] == 0
+
+    again = cli(*arguments, "--trials", 3)
+    assert "trial 0" not in again.err and "starting" not in again.err
+    assert again.out == printed.out
+
+
+def test_a_plug_in_declares_its_space_and_a_given_setting_is_not_searched(cli, plug_in, tmp_path):
+    plug_in('search_space = {"lr": {"values": [0.001, 0.1]}, "dim": {"values": [4, 8]}}')
+    cli(*TUNE, "--models", "mine:Model", "model.dim=4")
+    trials = read_trials(tmp_path / "runs/demo/mine-Model/sweep")
+    assert [trial.point for trial in trials] == [{"model.lr": 0.001}, {"model.lr": 0.1}]
+
+
+def test_an_ablation_takes_the_result_of_its_parents_sweep(cli, tmp_path):
+    cli(*TUNE, "--models", "lecf-no-sa", "--trials", 2, "--seeds", 1, "model.dim=4")
+    config = read_record(tmp_path / "runs/demo/lecf-no-sa/seed0")["config"]
+    best = max(read_trials(tmp_path / "runs/demo/lecf/sweep"), key=lambda trial: trial.value)
+    assert (config["model"]["lr"], config["tuned_model"]) == (best.point["model.lr"], "lecf")
+
+
+def test_a_run_of_format_1_is_reused_with_its_own_stopping_rule(tmp_path):
+    stored = Path(__file__).parents[1] / "stored/format-1/lecf"
+    folder = shutil.copytree(stored, tmp_path / "demo/lecf/seed0")
+    settings = flatten(read_record(folder)["config"])
+    for key in ("seed", "patience", "trainer.check_val_every_n_epoch"):
+        del settings[key]
+    before = contents(folder)
+    [job] = benchmark(seeds=1, out=tmp_path, overrides=settings)
+    assert (job.status, contents(folder)) == ("finished", before)

@@ -3,7 +3,6 @@ from statistics import median
 
 import pytest
 
-from lecf_bench.tuning.pruning import Halving
 from lecf_bench.tuning.space import Space, read_parameter
 
 
@@ -49,23 +48,18 @@ def test_results_steer_the_search():
 
 
 @pytest.mark.parametrize(
-    ("spec", "bands"),
-    [({"min_iter": 3}, (3, 9, 27)), ({"max_iter": 27, "s": 2}, (3, 9))],
+    ("spec", "value", "end"),
+    [
+        ({"distribution": "log_uniform_values", "min": 1e-4, "max": 1}, 1.2e-4, "low"),
+        ({"distribution": "log_uniform_values", "min": 1e-4, "max": 1}, 0.01, None),
+        ({"min": 0.0, "max": 1.0}, 0.99, "high"),
+        ({"min": 0.0, "max": 1.0}, 0.01, None),  # nothing lies below 0
+        ({"values": [1, 2, 3]}, 3, "high"),
+        ({"values": [1, 2, 3]}, 1, None),  # nor below one layer
+        ({"values": [4, 8, 16]}, 4, "low"),
+        ({"values": ["sgd", "adam"]}, "sgd", None),
+    ],
 )
-def test_bands_are_those_of_wandb(spec, bands):
-    assert Halving.read({"type": "hyperband", **spec}).bands[:3] == bands
-
-
-def test_bands_count_epochs_not_validations():
-    halving, curve = Halving((10, 20), 2), [(epoch, 0.1) for epoch in range(4, 30, 4)]
-    assert [curve[n][0] for n in range(len(curve)) if halving.due(curve[: n + 1])] == [12, 20]
-
-
-def test_a_trial_is_judged_against_others_at_the_same_epoch():
-    halving, mine = Halving((10,), 2), [(10, 0.2)]
-    late, short, weak = [(10, 0.1), (50, 0.9)], [(5, 0.3)], [(10, 0.1)]
-    assert not halving.stops(mine, [])
-    assert not halving.stops(mine, [late])
-    assert halving.stops(mine, [short])
-    assert not halving.stops(mine, [short, weak])
-    assert halving.stops(mine, [short, short, weak])
+def test_a_value_at_an_open_end_of_its_range_is_reported(spec, value, end):
+    sentences = space_of(x=spec).edges({"x": value})
+    assert [f"at the {end} end" in sentence for sentence in sentences] == [True] * bool(end)

@@ -1,7 +1,6 @@
 import shlex
 import shutil
-import subprocess
-import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -11,8 +10,9 @@ from lecf_bench.cli import main
 from lecf_bench.runs import config
 from lecf_bench.runs.records import read_record
 from lecf_bench.runs.training import Training
-from lecf_bench.tuning import search
+from lecf_bench.tuning import pruning, search
 from lecf_bench.tuning.search import sweep
+from lecf_bench.tuning.trials import read_trials
 
 LOG_LR = {"model.lr": {"distribution": "log_uniform_values", "min": 1e-4, "max": 0.1}}
 
@@ -109,17 +109,6 @@ def test_two_workers_share_the_total(trained):
     assert len(trained) == len(set(trained)) == outcome.config.tuning_trials == 3
 
 
-def test_the_trial_of_a_killed_worker_is_run_by_another(tmp_path):
-    (tmp_path / "out/trials").mkdir(parents=True)
-    hold = "import filelock; l = filelock.FileLock('out/trials/.0.lock'); l.acquire(); input('.')"
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", hold], **pipes) as worker:
-        worker.stdout.read(1)
-        assert [t.number for t in sweep(sweep_file(), trials=2, out="out").trials] == [1]
-        worker.kill()
-    assert [t.status for t in sweep("s.yaml", trials=2, out="out").trials] == ["finished"] * 2
-
-
 def test_a_grid_goes_on_after_divergence():
     outcome = sweep(sweep_file({"model.lr": {"values": [1e30, 0.01, 0.001]}}, "grid"), trials=9)
     statuses = {t.point["model.lr"]: t.status for t in outcome.trials}
@@ -167,3 +156,25 @@ def test_a_mistake_does_not_spoil_the_folder(capsys):
     assert main(["sweep", sweep_file(epochs=0), "--trials", "1"]) == 2
     assert "max_epochs must be" in capsys.readouterr().err
     assert main(["sweep", sweep_file(), "--trials", "1"]) == 0
+
+
+def test_a_search_starts_from_the_defaults_and_the_published_settings():
+    file = "configs/sweeps/hgcf.yaml"
+    first, second = sweep(file, "demo", trials=2, overrides={"trainer.max_epochs": 1}).trials
+    assert (first.point["model.lr"], first.point["model.margin"]) == (0.003, 0.5)
+    assert (second.point["model.lr"], second.point["model.margin"]) == (0.001, 0.2)
+
+
+def test_a_winner_on_the_edge_is_reported(cli, tmp_path):
+    printed = cli("sweep", sweep_file({"model.lr": {"values": [1e-5, 0.01]}}, "grid"), "--out", "o")
+    sentence = "model.lr=0.01 is at the high end of its range"
+    assert sentence in printed.out
+    assert sentence in (tmp_path / "o/best.yaml").read_text()
+
+
+@pytest.mark.parametrize(("flag", "status"), [([], "pruned"), (["--no-prune"], "finished")])
+def test_a_hopeless_trial_is_pruned_unless_that_is_turned_off(flag, status, cli, monkeypatch):
+    monkeypatch.setattr(pruning, "FIRST_JUDGED", 6)
+    rates = {"model.lr": {"values": [1e-9, 0.005]}}
+    cli("sweep", sweep_file(rates, "random", epochs=10), "--out", "o", *flag)
+    assert [trial.status for trial in read_trials(Path("o"))] == ["finished", status]

@@ -14,6 +14,7 @@ from lecf_bench.modeling.registry import MODELS, SHIPPED, model_class
 from lecf_bench.runs import tracking
 from lecf_bench.support.dotted import flatten
 from lecf_bench.support.errors import InputError
+from lecf_bench.tuning.automatic import sweep_for
 from lecf_bench.tuning.sweep_file import read_sweep_file
 
 FILES = sorted((SHIPPED / "sweeps").glob("*.yaml"))
@@ -60,6 +61,13 @@ def test_the_defaults_lie_in_the_space(path):
     )
     assert spec.run_cap
     assert spec.method == "grid" or spec.space.nearest(defaults)  # a grid has no first guess
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if MODELS[name].published])
+def test_the_published_settings_lie_in_the_space(name):
+    spec = sweep_for(name, "demo", [])
+    settings = resolve(name, tuned=False, overrides={"model": MODELS[name].published})
+    assert spec.space.nearest(flatten(settings.to_dict()))
 
 
 def test_every_model_with_settings_has_a_file():

@@ -73,3 +73,13 @@ def test_each_independent_task_of_a_job_logs(runs, monkeypatch):
         monkeypatch.setenv(f"SLURM_{name}", str(value))
     assert main(["fit", "--model", "pop", "--wandb"]) == 0
     assert runs[0].summary["status"] == "finished"
+
+
+def test_a_tuned_benchmark_logs_each_trial_and_each_run(runs):
+    arguments = ["--models", "bpr", "--tune", "--trials", "2", "--seeds", "1", "--wandb"]
+    assert main(["benchmark", *arguments, "trainer.max_epochs=2"]) == 0
+    *trials, run = runs
+    assert [trial.summary["trial"] for trial in trials] == [0, 1]
+    assert not [key for trial in trials for key in trial.summary if key.startswith("test/")]
+    assert run.summary["valid/recall@20"] == max(t.summary["valid/best_recall@20"] for t in trials)
+    assert "test/recall@20" in run.summary

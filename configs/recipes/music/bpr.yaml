@@ -2,10 +2,8 @@
 tuning_trials: 16
 tuned_model: bpr
 tuned_on: '0c8f83788c9d977c'
-patience: 30
 trainer:
   max_epochs: 1000
-  check_val_every_n_epoch: 2
 model:
   dim: 64
   lr: 0.02

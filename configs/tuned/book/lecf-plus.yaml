@@ -2,9 +2,6 @@
 tuning_trials: 8
 tuned_model: lecf-plus
 tuned_on: '9cbe03d3faaa3c74'
-patience: 30
-trainer:
-  check_val_every_n_epoch: 2
 model:
   lr: 0.01
   batch_size: 4096

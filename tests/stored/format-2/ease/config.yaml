@@ -35,7 +35,7 @@ trainer:
   devices: 1
   max_epochs: 1000
 seed: 0
-patience: 60
+patience: null
 threads: 1
 label: ''
 tuning_trials: 0

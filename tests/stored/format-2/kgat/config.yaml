@@ -42,9 +42,8 @@ trainer:
   accelerator: cpu
   devices: 1
   max_epochs: 2
-  check_val_every_n_epoch: 2
 seed: 0
-patience: 60
+patience: null
 threads: 1
 label: ''
 tuning_trials: 0

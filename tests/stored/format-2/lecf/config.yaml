@@ -69,9 +69,8 @@ trainer:
   accelerator: cpu
   devices: 1
   max_epochs: 2
-  check_val_every_n_epoch: 5
 seed: 0
-patience: 90
+patience: null
 threads: 1
 label: ''
 tuning_trials: 0

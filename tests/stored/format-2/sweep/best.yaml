@@ -1,16 +1,14 @@
-# Validation recall@20 94.64%, in trial 4.
+# Validation recall@20 93.45%, in trial 4.
 tuning_trials: 5
 tuned_model: bpr
 tuned_on: fa5cb34b74464b77
-patience: 60
 trainer:
   max_epochs: 24
-  check_val_every_n_epoch: 2
 model:
   dim: 64
-  lr: 0.0198
-  batch_size: 1024
-  l2: 0.059
+  lr: 0.0193
+  batch_size: 2048
+  l2: 0.221
   loss: bpr
   margin: 0.1
   temperature: 0.1
