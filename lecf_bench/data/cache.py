@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import zipfile
+import zlib
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -15,7 +16,7 @@ from lecf_bench.data.dataset import Dataset
 from lecf_bench.support.files import cache_folder, replacing
 
 log = logging.getLogger(__name__)
-ARRAYS = ("train", "valid", "test", "triples")
+ARRAYS = ("train", "valid", "test", "revealed", "triples")
 
 
 def cached(request: Any, content: Any, build: Callable[[], Dataset]) -> Dataset:
@@ -26,11 +27,11 @@ def cached(request: Any, content: Any, build: Callable[[], Dataset]) -> Dataset:
     path = cache_folder() / "built" / f"{_digest(request)}.npz"
     code = [module.read_bytes() for module in sorted(Path(__file__).parent.rglob("*.py"))]
     stamp = _digest([content, code])
-    if dataset := _read(path, stamp):
+    if dataset := read(path, stamp):
         return dataset
     dataset = build()
     try:
-        _write(path, stamp, dataset)
+        write(path, stamp, dataset)
     except OSError as error:
         log.warning("Cannot cache the data set (%s). Set LECF_BENCH_CACHE to a folder.", error)
     return dataset
@@ -40,19 +41,20 @@ def _digest(value: Any) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:32]
 
 
-def _read(path: Path, stamp: str) -> Dataset | None:
+def read(path: Path, stamp: str) -> Dataset | None:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
             if stored["stamp"] != stamp:
                 return None
             arrays = {name: stored[name].astype(np.int64) for name in ARRAYS}
             return Dataset(**arrays, **json.loads(stored["rest"].tobytes()))
-    except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile):
+    except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):
         return None
 
 
-def _write(path: Path, stamp: str, dataset: Dataset) -> None:
+def write(path: Path, stamp: str, dataset: Dataset, *, compress: bool = False) -> None:
     rest = {f.name: getattr(dataset, f.name) for f in fields(dataset) if f.name not in ARRAYS}
     arrays = {name: getattr(dataset, name).astype(np.int32) for name in ARRAYS}
     with replacing(path) as file:
-        np.savez(file, stamp=stamp, rest=np.frombuffer(json.dumps(rest).encode(), "u1"), **arrays)
+        save: Any = np.savez_compressed if compress else np.savez
+        save(file, stamp=stamp, rest=np.frombuffer(json.dumps(rest).encode(), "u1"), **arrays)

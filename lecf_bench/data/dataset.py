@@ -32,6 +32,8 @@ class Dataset:
     split_digest: str = ""
     graph_digest: str = ""
     """The same without the graph, and of the graph alone."""
+    source_digest: str = ""
+    """Of the ids and the positives, however they are split."""
     report: dict[str, Any] = field(default_factory=dict)
     """What was read, what was dropped and why."""
     entity_ids: list[str] = field(default_factory=list)
@@ -39,6 +41,10 @@ class Dataset:
     relation_ids: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     """The paths that it was read from."""
+    titles: list[str] = field(default_factory=list)
+    """Of each item, if any has one."""
+    revealed: Indices = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    """The histories of users who are held out as a whole. No model trains on them."""
 
     @property
     def n_users(self) -> int:

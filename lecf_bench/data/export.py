@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from lecf_bench.data.dataset import Dataset, Indices
+from lecf_bench.data.raw import PARTS
 from lecf_bench.support.errors import InputError, require
 from lecf_bench.support.files import delimited, replacing
 
@@ -24,13 +25,22 @@ def export(dataset: Dataset, folder: str | Path) -> None:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".export-") as scratch:
             draft = Path(scratch, "draft")
-            for part in ("train", "valid", "test"):
-                _write(draft / f"{part}.tsv", getattr(dataset, part), user=users, item=items)
-            graph = {"head": entities, "relation": dataset.relation_ids, "tail": entities}
-            _write(draft / "kg.tsv", dataset.triples, **graph)
+            for part in PARTS:
+                if len(rows := getattr(dataset, part)):
+                    _write(draft / f"{part}.tsv", rows, user=users, item=items)
             # Listing every item keeps those without a positive in the catalogue.
             links = np.arange(dataset.n_items).repeat(2).reshape(-1, 2)
-            _write(draft / "links.tsv", links, item=items, entity=entities)
+            if len(dataset.triples):
+                graph = {"head": entities, "relation": dataset.relation_ids, "tail": entities}
+                _write(draft / "kg.tsv", dataset.triples, **graph)
+                _write(draft / "links.tsv", links, item=items, entity=entities)
+            if dataset.titles or not len(dataset.triples):
+                _write(
+                    draft / "items.tsv",
+                    links,
+                    item=items,
+                    title=dataset.titles or [""] * len(items),
+                )
             if not folder.exists():
                 draft.rename(folder)
                 return

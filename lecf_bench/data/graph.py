@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from lecf_bench.data.alterations import altered
 from lecf_bench.data.dataset import Indices
 from lecf_bench.data.limits import MAX_ROWS, check_size
 from lecf_bench.data.pairs import distinct, pack, run_starts, unpack
-from lecf_bench.data.raw import Ids, Raw, sort_ids
+from lecf_bench.data.raw import Ids, Raw, Table, sort_ids
 from lecf_bench.data.settings import DataSettings
 from lecf_bench.support.errors import require
 
@@ -23,6 +24,8 @@ class Graph:
 
 def build_graph(raw: Raw, item_ids: list[str], settings: DataSettings) -> Graph:
     """Each item takes over the triples of every entity that it is linked to."""
+    if raw.kg is None:
+        return _without_graph(item_ids, intended=settings.kg == "none")
     n_items, kg = len(item_ids), raw.kg.ids
     itself = Ids(np.arange(n_items), item_ids)
     links = raw.links.ids if raw.links else {"item": itself, "entity": itself}
@@ -41,7 +44,7 @@ def build_graph(raw: Raw, item_ids: list[str], settings: DataSettings) -> Graph:
     for column in (0, 2):
         triples = _substitute(triples, column, nodes)
     triples = _distinct(triples)
-    _require_contact(raw, item_ids, triples)
+    _require_contact(raw, raw.kg, item_ids, triples)
 
     n_nodes = n_items + len(others)
     for reason, trim, size in (
@@ -55,6 +58,10 @@ def build_graph(raw: Raw, item_ids: list[str], settings: DataSettings) -> Graph:
         bool((triples[:, ::2] < n_items).any()),
         f"data.entity_core={settings.entity_core} leaves no triple about an item. Lower it.",
     )
+
+    if settings.kg != "intact" or settings.drop_triples or settings.false_triples:
+        before, triples = len(triples), _distinct(altered(triples, n_items, settings))
+        dropped["altered"] = before - len(triples)
 
     used = np.bincount(triples[:, ::2].ravel(), minlength=n_nodes) > 0
     report = {
@@ -77,6 +84,18 @@ def build_graph(raw: Raw, item_ids: list[str], settings: DataSettings) -> Graph:
     return Graph(entity_ids, [relation_ids[r] for r in relations], triples, report)
 
 
+def _without_graph(item_ids: list[str], intended: bool) -> Graph:
+    report = {
+        "lacks_graph": not intended,
+        "triple_rows": 0,
+        "dropped_triples": {},
+        "items_without_entity": len(item_ids),
+        "items_with_several_entities": 0,
+        "items_sharing_an_entity": 0,
+    }
+    return Graph(list(item_ids), [], np.empty((0, 3), np.int64), report)
+
+
 def _distinct(triples: Indices) -> Indices:
     triples = triples[np.lexsort((pack(triples[:, 1], triples[:, 2]), triples[:, 0]))]
     return triples[run_starts(triples[:, 0]) | run_starts(pack(triples[:, 1], triples[:, 2]))]
@@ -94,7 +113,7 @@ def _substitute(triples: Indices, column: int, nodes: Indices) -> Indices:
     return triples
 
 
-def _require_contact(raw: Raw, item_ids: list[str], triples: Indices) -> None:
+def _require_contact(raw: Raw, kg: Table, item_ids: list[str], triples: Indices) -> None:
     remedy = (
         f"Make {raw.links.source} pair those two kinds of id."
         if raw.links
@@ -105,8 +124,8 @@ def _require_contact(raw: Raw, item_ids: list[str], triples: Indices) -> None:
     ends = triples[:, ::2]
     require(
         any(item_ids[item] in names for item in distinct(ends[ends < len(item_ids)])),
-        f"{raw.kg.source} shares no id with the items: it has entities such as "
-        f"'{raw.kg.ids['head'].at(0)}', and items look like '{rated[0].at(0)}'. {remedy}",
+        f"{kg.source} shares no id with the items: it has entities such as "
+        f"'{kg.ids['head'].at(0)}', and items look like '{rated[0].at(0)}'. {remedy}",
     )
 
 

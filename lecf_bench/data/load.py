@@ -12,9 +12,9 @@ from lecf_bench.data.dataset import Dataset
 from lecf_bench.data.demo import generate
 from lecf_bench.data.download import checksum, fetch
 from lecf_bench.data.positives import ANY_RATING
-from lecf_bench.data.raw import Raw
-from lecf_bench.data.readers.layouts import LINKS, TRIPLES, find_layout, interaction_schema
-from lecf_bench.data.readers.tables import read_frame
+from lecf_bench.data.readers.layouts import find_layout
+from lecf_bench.data.readers.reading import Layout
+from lecf_bench.data.readers.tables import Frame
 from lecf_bench.data.settings import DEMO_SIZES, DataSettings
 from lecf_bench.data.sources import NAMES, SOURCES
 from lecf_bench.support.errors import InputError, require, unknown
@@ -39,6 +39,7 @@ def from_frames(
     kg: Any = None,
     links: Any = None,
     *,
+    items: Any = None,
     train: Any = None,
     valid: Any = None,
     test: Any = None,
@@ -46,7 +47,7 @@ def from_frames(
 ) -> Dataset:
     """Build a data set from pandas, Polars or Arrow tables with the columns of a folder's files.
 
-    Give `kg` and either `interactions`, or `train`, `test` and optionally `valid`. The data set
+    Give either `interactions`, or `train`, `test` and optionally `valid`. The data set
     is called `frames` unless `settings` names it.
     """
     settings = replace(settings or DataSettings())
@@ -57,14 +58,10 @@ def from_frames(
         set(frames) in ({"all"}, {"train", "test"}, {"train", "valid", "test"}),
         "Pass either interactions, or train and test and optionally valid.",
     )
-    require(kg is not None, "Pass kg, a frame with the columns head, relation and tail.")
-    schema = interaction_schema(settings.rule.timed)
-    raw = Raw(
-        "frames",
-        {p: read_frame(f, "interactions" if p == "all" else p, schema) for p, f in frames.items()},
-        read_frame(kg, "kg", TRIPLES),
-        None if links is None else read_frame(links, "links", LINKS),
-    )
+    parts = {p: Frame("interactions" if p == "all" else p, f) for p, f in frames.items()}
+    others = {"kg": kg, "links": links, "items": items}
+    graph = (None if frame is None else Frame(name, frame) for name, frame in others.items())
+    raw = Layout("frames", parts, *graph).read(settings)  # type: ignore[arg-type]
     return _announced(build("frames" if settings.name == "demo" else settings.name, raw, settings))
 
 
@@ -85,11 +82,11 @@ def _load_files(settings: DataSettings) -> Dataset:
         folder = _own_folder(name)
         files = list(folder.iterdir())
         name = Path(os.path.abspath(folder)).name
-    layout = find_layout(folder, files)
+    layout = find_layout(folder, files, settings)
     checksums = {path.name: checksum(path) for path in layout.files}
 
     def read() -> Dataset:
-        dataset = build(name, layout.read(settings.rule.timed), settings)
+        dataset = build(name, layout.read(settings), settings)
         require(
             checksums == {path.name: checksum(path) for path in layout.files},
             f"A file in {folder} changed while it was read. Run again.",
@@ -97,7 +94,11 @@ def _load_files(settings: DataSettings) -> Dataset:
         dataset.report.update(files=checksums, published=source.published if source else {})
         return replace(dataset, files=[str(path.resolve()) for path in layout.files])
 
-    request = [str(folder.resolve()), bool(source), asdict(settings) | {"name": name}]
+    request = [
+        str(folder.resolve()),
+        bool(source),
+        asdict(settings) | {"name": name, "train_on": ""},
+    ]
     return _announced(cached(request, checksums, read))
 
 

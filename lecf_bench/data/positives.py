@@ -35,7 +35,8 @@ def find_positives(raw: Raw, settings: DataSettings) -> Positives:
     sources = " and ".join(table.source for table in tables)
     listed = raw.links.ids["item"].names if raw.links else []
     user_ids = sort_ids(name for table in tables for name in table.ids["user"].names)
-    item_ids = sort_ids([*(name for t in tables for name in t.ids["item"].names), *listed])
+    rated = (name for table in tables for name in table.ids["item"].names)
+    item_ids = sort_ids([*rated, *listed, *raw.titles])
     keys = np.concatenate(
         [pack(t.ids["user"].index_in(user_ids), t.ids["item"].index_in(item_ids)) for t in tables]
     )
@@ -48,11 +49,13 @@ def find_positives(raw: Raw, settings: DataSettings) -> Positives:
         require(bool(kept.any()), f"No positive is left in {sources}: {remedy}")
 
     threshold = raw.min_rating if settings.min_rating is None else settings.min_rating
-    labelled, rated, rule = _judge(tables, threshold)
+    labelled, high, rule = _judge(tables, threshold)
     keep("label_0", labelled, "every label is 0. Label positives 1.")
-    keep("low_rating", rated, f"no rating reaches {threshold}. Lower data.min_rating.")
+    keep("low_rating", high, f"no rating reaches {threshold}. Lower data.min_rating.")
     catalogue = np.ones(len(item_ids), dtype=bool)
     if raw.linked_only if settings.linked_only is None else settings.linked_only:
+        if not raw.kg:
+            raise InputError(f"data.linked_only needs a graph, and {sources} comes without one.")
         linked = set(listed or raw.kg.ids["head"].names + raw.kg.ids["tail"].names)
         catalogue = np.array([name in linked for name in item_ids])
         remedy = f"no item is named in {(raw.links or raw.kg).source}. Use the same ids in both."

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-PARTS = ("train", "valid", "test")
+PARTS = ("train", "valid", "test", "revealed")
+"""Revealed rows are the histories of held-out users: given to a model to rank, never to train."""
 
 
 def _natural(name: str) -> tuple[int, int, str, str]:
@@ -33,6 +34,12 @@ class Ids:
         names, codes = np.unique(values, return_inverse=True)
         return cls(codes, [str(name) for name in names.tolist()])
 
+    @classmethod
+    def joined(cls, columns: Sequence["Ids"]) -> "Ids":
+        starts = np.cumsum([0, *(len(column.names) for column in columns)])
+        codes = [column.codes + start for column, start in zip(columns, starts, strict=False)]
+        return cls(np.concatenate(codes), [name for column in columns for name in column.names])
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -54,6 +61,9 @@ class Table:
     numbers: dict[str, NDArray[np.float64]] = field(default_factory=dict)
     locate: Callable[[int], str] = lambda row: f"row {row + 1}"
     notes: list[str] = field(default_factory=list)
+    rest: list[tuple[str, Ids]] = field(default_factory=list)
+    """The other columns and their names, where they were asked for."""
+    has_header: bool = True
 
     def __len__(self) -> int:
         return len(next(iter(self.ids.values())))
@@ -67,8 +77,11 @@ class Raw:
     layout: str
     interactions: dict[str, Table]
     """One table under `all`, or one under each given name of `PARTS`."""
-    kg: Table
+    kg: Table | None
     links: Table | None = None
     """Without links, an item is the entity of the same id."""
     min_rating: float | None = None
     linked_only: bool = False
+    titles: dict[str, str] = field(default_factory=dict)
+    """Each item of an items table, with its title or an empty one."""
+    notes: list[str] = field(default_factory=list)

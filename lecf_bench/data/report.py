@@ -14,6 +14,7 @@ REASONS = {
     "k_core": "k-core filter",
     "hops": "too many hops away",
     "drop_train": "data.drop_train",
+    "altered": "altered on purpose",
 }
 COVERAGE = {
     "items_without_entity": "items without an entity",
@@ -29,10 +30,11 @@ COVERAGE = {
 def describe(dataset: Dataset) -> dict[str, Any]:
     """Everything in the report, as built-in types."""
     parts = {"train": dataset.train, "valid": dataset.valid, "test": dataset.test}
+    parts |= {"revealed": dataset.revealed} if len(dataset.revealed) else {}
     per_user = {k: np.bincount(v[:, 0], minlength=dataset.n_users) for k, v in parts.items()}
     per_item = {k: np.bincount(v[:, 1], minlength=dataset.n_items) for k, v in parts.items()}
     per_entity = np.bincount(dataset.triples[:, ::2].ravel(), minlength=dataset.n_entities)
-    history = per_user["train"] > 0
+    history = per_user["train"] + per_user.get("revealed", 0) > 0
     return {
         "name": dataset.name,
         "fingerprint": dataset.fingerprint,
@@ -59,6 +61,7 @@ def describe(dataset: Dataset) -> dict[str, Any]:
 
 
 def _summary(degrees: Indices) -> dict[str, float]:
+    degrees = degrees if len(degrees) else np.zeros(1, int)
     values = np.percentile(degrees, [0, 50, 90, 99, 100], method="lower").tolist()
     summary = dict(zip(("min", "median", "p90", "p99", "max"), values, strict=True))
     return summary | {"mean": round(float(degrees.mean()), 2)}

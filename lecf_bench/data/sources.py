@@ -11,6 +11,12 @@ KGAT = (
     f"{GITHUB}/xiangwang1223/knowledge_graph_attention_network/"
     "c03737be46ac26a0b5431efe149828e982ffbbfb/Data"
 )
+LIGHTKG = f"{GITHUB}/1371149/LightKG/4776f9aadfb3dfd3296665e4d6c9135baa02b6a2/dataset"
+CIKGREC = f"{GITHUB}/laowangzi/CIKGRec/4cd310f605e8857883a508170e6753dcb05c4e98/data"
+HIN = (
+    f"{GITHUB}/librahu/HIN-Datasets-for-Recommendation-and-Network-Embedding/"
+    "cc05c484b628b08237f0a876fcebf99d736ccbea"
+)
 COUNTS = ("users", "items", "positives", "entities", "relations", "triples")
 
 
@@ -31,6 +37,7 @@ def _counts(*values: int) -> dict[str, int]:
 
 
 _MOVIELENS = "MovieLens (Harper and Konstan, 2015): research use with citation; no redistribution."
+_LASTFM = "Last.FM (HetRec 2011), graph by Wang et al. (WWW 2019): non-commercial use."
 _KGAT = "Wang et al. (KGAT), KDD 2019: research use with citation; no redistribution."
 
 SOURCES = {
@@ -82,7 +89,7 @@ SOURCES = {
                 "sha256:f9693bdde538f755d09b9931b0be662a98965e538658a00c2050912c0adf487b"
             ),
         },
-        "Last.FM (HetRec 2011), graph by Wang et al. (WWW 2019): non-commercial use.",
+        _LASTFM,
         _counts(1_872, 3_846, 21_173, 9_366, 60, 15_518),
     ),
     "ml-100k": Source(
@@ -117,6 +124,57 @@ SOURCES = {
             ),
         },
         _MOVIELENS,
+    ),
+    "lastfm": Source(
+        {
+            f"{LIGHTKG}/lastfm/lastfm.train.inter": (
+                "sha256:4a7e1c6d93a381d9c8f68046bb13d1e6ed29524e91cc886e20756de4574b4f9f"
+            ),
+            f"{LIGHTKG}/lastfm/lastfm.valid.inter": (
+                "sha256:e5f809fc58763d2cd0d3f815e2fb2f6fae7540602819f7623044d595bebd0e77"
+            ),
+            f"{LIGHTKG}/lastfm/lastfm.test.inter": (
+                "sha256:4a51069b1769e7419799ce5f7bb984433a4a97aa9d7879815774190ab781b0cf"
+            ),
+            f"{LIGHTKG}/lastfm/lastfm.kg": (
+                "sha256:bd5d4163cbf3358b1c46e33a503a2ac1773ae353b4e8af0fb19dbaada93fb4cf"
+            ),
+            f"{LIGHTKG}/lastfm/lastfm.link": (
+                "sha256:c5c654ea036cc6b397784e31e271186942fe21f47cc1317c15218c6d86b58b37"
+            ),
+        },
+        _LASTFM,
+        _counts(1_872, 3_846, 21_173, 9_366, 60, 15_518),
+        min_rating=1,
+    ),
+    "dbbook": Source(
+        {
+            f"{CIKGREC}/dbbook2014/train.txt": (
+                "sha256:b0f05abb83ae5d0191dc150e345b9e6e2b0b312804fc30a267865f89b96432da"
+            ),
+            f"{CIKGREC}/dbbook2014/test.txt": (
+                "sha256:367246e3d57d14eb75b8a785c84bbb6b483052bf4ba093063777ddaa8faa93ca"
+            ),
+            f"{CIKGREC}/dbbook2014/kg_final.txt": (
+                "sha256:66d939630bf4ccd634fde0107ec9a139daac00d1216c06d25e1b36517b2d2881"
+            ),
+        },
+        "DBbook (ESWC 2014 Linked Open Data challenge), from CIKGRec, which states no terms.",
+    ),
+    "yelp-hin": Source(
+        {
+            f"{HIN}/Yelp/user_business.dat": (
+                "sha256:d57853e95c3f49f0060f31ee9365ab3fffe1010999c76863c3cd9628b91e994d"
+            ),
+            f"{HIN}/Yelp/business_category.dat": (
+                "sha256:d3c1499e406c0a842b3c08c478ffe7bf26a8758b630e0b056d0f4bcf18c01a5b"
+            ),
+            f"{HIN}/Yelp/business_city.dat": (
+                "sha256:09c009dfa16709aff52de4831b9cb30f45a16dcfce1db06858d54af6ef5f7d1e"
+            ),
+        },
+        "Yelp, from the HIN collection, which states no terms.",
+        min_rating=1,
     ),
     "amazon-book": Source(
         {

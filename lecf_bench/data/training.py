@@ -1,12 +1,16 @@
 """The part of a data set that a model may see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
 
 from lecf_bench.data.dataset import Dataset
 from lecf_bench.ops import unique_rows
+
+if TYPE_CHECKING:
+    from torch_geometric.data import Data
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,10 @@ class TrainData:
         sizes = data.n_users, data.n_items, data.n_entities, data.n_relations
         return cls(*sizes, torch.tensor(data.train), torch.tensor(data.triples))
 
+    @property
+    def n_nodes(self) -> int:
+        return self.n_users + self.n_entities
+
     def user_degree(self) -> Tensor:
         return torch.bincount(self.interactions[:, 0], minlength=self.n_users)
 
@@ -42,6 +50,17 @@ class TrainData:
         reverse[:, 1] += self.n_relations * inverse_relations
         return unique_rows(torch.cat([self.triples, reverse]))[0]
 
+    def with_interactions(self) -> Tensor:
+        """Triples over users followed by entities, in which interactions are one more relation.
+
+        Each has its inverse, of relation `r + n_relations + 1`.
+        """
+        users, items = self.interactions.unbind(1)
+        interactions = torch.stack([users, torch.full_like(users, self.n_relations), items], 1)
+        knowledge = self.triples + torch.tensor([self.n_users, 0, 0])
+        triples = torch.cat([interactions, knowledge]) + torch.tensor([0, 0, self.n_users])
+        return torch.cat([triples, triples.flip(1) + torch.tensor([0, self.n_relations + 1, 0])])
+
     def bipartite(self) -> tuple[Tensor, Tensor, Tensor]:
         """The user-item graph over users followed by items, with each edge in both directions.
 
@@ -53,4 +72,19 @@ class TrainData:
             torch.cat([users, items[by_item]]),
             torch.cat([items, users[by_item]]),
             torch.cat([torch.arange(len(users)), by_item]),
+        )
+
+    def pyg(self, *, knowledge: bool = True) -> "Data":
+        """A PyTorch Geometric graph of users, then entities, with each edge in both directions.
+
+        `edge_type` numbers relations as `with_interactions` does. Without `knowledge`, it is the
+        graph of users and items alone.
+        """
+        from torch_geometric.data import Data
+
+        bare = replace(self, n_entities=self.n_items, n_relations=0, triples=self.triples[:0])
+        data = self if knowledge else bare
+        head, relation, tail = data.with_interactions().T.contiguous()
+        return Data(
+            edge_index=torch.stack([head, tail]), edge_type=relation, num_nodes=data.n_nodes
         )

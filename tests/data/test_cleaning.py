@@ -102,7 +102,7 @@ def test_items_take_over_the_triples_of_their_entities():
         ("rating", "0 1", 5, "a rating of 1 or more"),
         ("label", "-1 1", 5, "a label of 1"),
         ("clicked", "FALSE TRUE", 5, "a label of 1"),
-        ("weight", "0 1", 10, "no rating or label column"),
+        ("weight", "2 3", 10, "no rating or label column"),
     ],
 )
 def test_report_says_how_rows_became_positives(load, caplog, column, values, kept, rule):
@@ -195,7 +195,7 @@ UNRATED = {"interactions.csv": table("user,item", [(user, "a") for user in range
         ({}, {"split": "given"}, "comes without a split"),
         ({}, {"users": 9}, "demo set only"),
         ({}, {"split": "tiem"}, "Did you mean 'time'"),
-        ({}, {"test_ratio": 0.8}, "less than 1"),
+        ({}, {"test_ratio": 0.8}, "sum below 1"),
         ({}, {"hops": 0}, "data.hops"),
         (UNRATED, {"min_rating": 4}, "no column 'rating'"),
         (UNRATED, {"split": "time"}, "no column 'timestamp'"),

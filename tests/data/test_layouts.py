@@ -56,7 +56,7 @@ class Tripwire:
     ("files", "message"),
     [
         ({}, "has no interactions.csv"),
-        ({"interactions.csv": CLEAN["interactions.csv"]}, "has no kg.csv"),
+        ({"notes.txt": ""}, "has no interactions.csv .* It holds notes.txt"),
         (CLEAN | {"kg.tsv": ""}, "kg.csv and kg.tsv"),
         (CLEAN | {"train.csv": ""}, "both interactions.csv and train.csv"),
         ({"train.csv": ""}, "without a test file"),

@@ -13,6 +13,7 @@ from data.samples import CLEAN, HEADER, ITEMS, RATINGS, TRIPLES, USERS, pairs, t
 
 from lecf_bench.data.load import from_frames
 from lecf_bench.data.readers import layouts, text
+from lecf_bench.data.readers.reading import INTERACTIONS
 from lecf_bench.data.readers.tables import read_table
 from lecf_bench.data.settings import DataSettings
 from lecf_bench.support.errors import InputError
@@ -94,7 +95,8 @@ def test_whole_numbers_in_frames_are_one_id_whatever_their_type():
     frame = pd.DataFrame(
         [(u, float(i)) for u in range(3) for i in (2, 10)], columns=["user", "item"]
     )
-    data = from_frames(frame, pd.DataFrame({"head": [2], "relation": [0], "tail": ["10"]}))
+    kg = pd.DataFrame({"head": [2], "relation": [0], "tail": ["10"]})
+    data = from_frames(frame, kg, settings=DataSettings(tails="entities"))
     assert data.item_ids == data.entity_ids == ["2", "10"]
 
 
@@ -104,7 +106,6 @@ def test_bad_frames_are_refused():
         "'interactions', row 5: the user id is empty": (holed, KG_FRAME),
         "'kg': no column 'tail'": (FRAME, KG_FRAME[["head", "relation"]]),
         "Cannot read the frame 'interactions'": ("ratings.csv", KG_FRAME),
-        "Pass kg": (FRAME,),
         "either interactions": (None, KG_FRAME),
     }.items():
         with pytest.raises(InputError, match=message):
@@ -161,7 +162,7 @@ def test_a_damaged_table_is_refused_or_read_as_the_csv_module_reads_it(tmp_path,
     content = content[: rng.choice([None, None, at + 3])]
     (tmp_path / "table.csv").write_bytes(content.encode())
     try:
-        ids = read_table(tmp_path / "table.csv", layouts.interaction_schema(False)).ids
+        ids = read_table(tmp_path / "table.csv", INTERACTIONS).ids
     except InputError as error:
         assert "table.csv, line " in str(error)
         return

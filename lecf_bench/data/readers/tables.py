@@ -1,10 +1,9 @@
 """The one reader of tables: delimited text, Parquet and data frames, all through DuckDB."""
 
 import csv
-import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,28 +16,53 @@ from lecf_bench.data.limits import MAX_IDS, MAX_ROWS, check_size
 from lecf_bench.data.raw import Ids, Table
 from lecf_bench.data.readers.columns import Schema
 from lecf_bench.data.readers.delimited import find_dialect, find_line, literal, load_rows
+from lecf_bench.data.readers.text import Text
+from lecf_bench.data.readers.values import check_values, clean_id, number_sql
+from lecf_bench.data.roles import ABSENT
 from lecf_bench.support.errors import InputError, require
 
 
-def read_table(path: Path, schema: Schema) -> Table:
-    """Read the columns of `schema` from a file, or say on which line that fails."""
-    with _database(str(path)) as db:
-        if path.suffix.lower() != ".parquet":
-            return _read_text(db, path, schema)
-        db.read_parquet(literal(path), hive_partitioning=False).create_view("given")
-        return _read_typed(db, str(path), schema)
+class NoRows(InputError):
+    """A table that has a header and nothing else."""
 
 
-def read_frame(frame: Any, name: str, schema: Schema) -> Table:
-    """Read a pandas, Polars or Arrow table."""
-    source = f"the frame '{name}'"
-    with _database(source) as db:
-        db.register("given", frame)
-        return _read_typed(db, source, schema)
+@dataclass(frozen=True)
+class Frame:
+    """A pandas, Polars or Arrow table, and what to call it."""
+
+    name: str
+    content: Any
+
+
+@dataclass(frozen=True)
+class _Opened:
+    source: str
+    header: list[str]
+    cells: list[str]
+    """SQL for each column as text."""
+    load: Callable[[str], list[str]]
+    """Creates the table `rows` from a select list, and returns notes."""
+    locate: Callable[[int], str] = lambda row: f"row {row + 1}"
+    where: str = ""
+    """Of the header, if it has a line."""
+    has_header: bool = True
+
+
+def read_table(source: Path | Frame, schema: Schema, *, rest: bool = False) -> Table:
+    """Read the columns of `schema`, or say where that fails. `rest` keeps all others as text."""
+    name = f"the frame '{source.name}'" if isinstance(source, Frame) else str(source)
+    with database(name) as db:
+        if isinstance(source, Frame):
+            db.register("given", source.content)
+        elif source.suffix.lower() == ".parquet":
+            db.read_parquet(literal(source), hive_partitioning=False).create_view("given")
+        else:
+            return _collect(db, _open_text(db, source, schema), schema, rest)
+        return _collect(db, _open_typed(db, name, schema), schema, rest)
 
 
 @contextmanager
-def _database(source: str) -> Iterator[duckdb.DuckDBPyConnection]:
+def database(source: str) -> Iterator[duckdb.DuckDBPyConnection]:
     config: dict[str, Any] = {
         "autoinstall_known_extensions": False,
         "autoload_known_extensions": False,
@@ -55,114 +79,88 @@ def _database(source: str) -> Iterator[duckdb.DuckDBPyConnection]:
         raise InputError(f"Cannot read {source}: {cause} Save it again as a table.") from error
 
 
-def _read_text(db: duckdb.DuckDBPyConnection, path: Path, schema: Schema) -> Table:
-    dialect = find_dialect(path, schema)
-    found = schema.find(f"{path}, line {dialect.skip}", dialect.header)
-    select = _select({role: f"c{index}" for role, index in found.items()}, schema)
-    ended = load_rows(db, path, dialect, select)
-    locate = partial(find_line, path, dialect)
-    table = _collect(db, str(path), schema, dialect.header, found, locate)
-    if dialect.skip > 1:
-        table.notes.append(f"{path.name}: the data starts on line {dialect.skip + 1}.")
-    if not ended:
-        table.notes.append(f"{path.name}: the last line has no line end. Check that it is whole.")
-    return table
+def _open_text(db: duckdb.DuckDBPyConnection, path: Path, schema: Schema) -> _Opened:
+    text = Text(path, schema.encoding, schema.swap)
+    dialect = find_dialect(text, schema)
+
+    def load(select: str) -> list[str]:
+        notes = [f"the data starts on line {dialect.skip + 1}."] * (dialect.skip > 1)
+        if not load_rows(db, text, dialect, select):
+            notes.append("the last line has no line end. Check that it is whole.")
+        return notes
+
+    cells, where = [f"c{n}" for n in range(len(dialect.header))], f"{path}, line {dialect.skip}"
+    locate = partial(find_line, text, dialect)
+    return _Opened(str(path), dialect.header, cells, load, locate, where, dialect.has_header)
 
 
-def _read_typed(db: duckdb.DuckDBPyConnection, source: str, schema: Schema) -> Table:
+def _open_typed(db: duckdb.DuckDBPyConnection, source: str, schema: Schema) -> _Opened:
     given = db.table("given")
     check_size(source, given.shape[0], MAX_ROWS, "rows")
     if schema.missing(given.columns):
         raise schema.lacking(source, given.columns)
-    found = schema.find(source, given.columns)
 
-    def text(index: int) -> str:
-        kind, column = str(given.types[index]), f"#{index + 1}"
+    def text(column: str, kind: str) -> str:
         if kind in ("FLOAT", "DOUBLE"):  # pandas turns 7 into 7.0 beside a missing value.
             return rf"nullif(regexp_replace({column}::VARCHAR, '\.0$', ''), 'nan')"
+        if kind.endswith("[]"):
+            return f"array_to_string({column}, '|')"
         return f"{column}{'::INTEGER' if kind == 'BOOLEAN' else ''}::VARCHAR"
 
-    select = _select({role: text(index) for role, index in found.items()}, schema)
-    db.execute(f"CREATE TABLE rows AS SELECT {select} FROM given")
-    return _collect(db, source, schema, given.columns, found, lambda row: f"row {row + 1}")
+    def load(select: str) -> list[str]:
+        db.execute(f"CREATE TABLE rows AS SELECT {select} FROM given")
+        return []
+
+    cells = [text(f"#{n}", str(kind)) for n, kind in enumerate(given.types, 1)]
+    return _Opened(source, given.columns, cells, load)
 
 
-def _select(columns: dict[str, str], schema: Schema) -> str:
-    """SQL for the ids as text and the other columns as numbers, NaN where unreadable."""
-    selected = []
-    for role, text in columns.items():
-        if role in schema.ids:
-            selected.append(f"""coalesce({text}, '') AS "{role}" """)
-            continue
-        # 4,5 has a decimal comma, but 4,500 could be either, so it stays unreadable.
-        comma = rf"regexp_replace({text}, '^(\s*-?\d+),(\d\d?|\d{{4,}})\s*$', '\1.\2')"
-        other = {
-            "rating": f"try_cast({comma} AS DOUBLE)",
-            "label": f"try_cast(trim({text}) AS BOOLEAN)::INTEGER",
-            "timestamp": rf"""CASE WHEN regexp_matches({text}, '^\s*\d{{4}}')
-                THEN epoch(try_cast({text} AS TIMESTAMPTZ)) END""",
-        }[role]
-        selected.append(f"""coalesce(try_cast({text} AS DOUBLE), {other}, 'nan') AS "{role}" """)
-    return ", ".join(selected)
+def _collect(db: duckdb.DuckDBPyConnection, opened: _Opened, schema: Schema, rest: bool) -> Table:
+    source, header, cells = opened.source, [*map(str.strip, opened.header)], opened.cells
+    found = schema.find(opened.where or source, header)
+    unused = [n for n, name in enumerate(header) if name and n not in found.values()]
+    as_text = [found[role] for role in schema.ids] + unused * rest
+    numbers = [role for role in found if role not in schema.ids]
+    judged = {"label", "rating"} & set(found) or schema.given.get("label") == ABSENT
+    suspects = unused if "label" in schema.numbers and schema.doubts and not judged else []
+    select = [f"coalesce({cells[n]}, '') AS text{n}" for n in as_text]
+    select += [f'{number_sql(role, cells[found[role]], schema)} AS "{role}"' for role in numbers]
+    select += [f"{number_sql('label', cells[n], schema)} AS flag{n}" for n in suspects]
+    notes = opened.load(", ".join(select))
 
-
-def _collect(
-    db: duckdb.DuckDBPyConnection,
-    source: str,
-    schema: Schema,
-    header: list[str],
-    found: dict[str, int],
-    locate: Callable[[int], str],
-) -> Table:
     def fetch(expression: str) -> NDArray[Any]:
         return np.asarray(db.sql(f"SELECT {expression} AS x FROM rows").fetchnumpy()["x"])
 
-    count = db.table("rows").shape[0]
-    require(count > 0, f"{source} has no rows of data. Fill it, or copy it again.")
+    def ids(n: int) -> Ids:
+        db.execute(f"CREATE TYPE id{n} AS ENUM (SELECT DISTINCT text{n} FROM rows)")
+        [(names,)] = db.sql(f"SELECT enum_range(NULL::id{n})").fetchall()
+        check_size(source, len(names), MAX_IDS, f"{header[n]} ids")
+        return Ids(fetch(f"enum_code(text{n}::id{n})"), [clean_id(x, schema) for x in names])
+
+    if not (count := db.table("rows").shape[0]):
+        raise NoRows(f"{source} has no rows of data. Fill it, or copy it again.")
     check_size(source, count, MAX_ROWS, "rows")
-    table = Table(source, {}, {}, locate)
-    for role in found:
-        if role not in schema.ids:
-            table.numbers[role] = fetch(f'"{role}"')
-            continue
-        db.execute(f'CREATE TYPE {role}_id AS ENUM (SELECT DISTINCT "{role}" FROM rows)')
-        [(names,)] = db.sql(f"SELECT enum_range(NULL::{role}_id)").fetchall()
-        check_size(source, len(names), MAX_IDS, f"{role} ids")
-        codes = fetch(f'enum_code("{role}"::{role}_id)')
-        table.ids[role] = Ids(codes, [unicodedata.normalize("NFC", n.strip()) for n in names])
-    _check_values(table, schema, {role: header[found[role]].strip() for role in schema.ids})
-    if unused := [name for i, name in enumerate(header) if name and i not in found.values()]:
-        table.notes.append(f"{Path(source).name}: columns not used: {str(unused)[1:-1]}.")
-    return table
-
-
-_NUMBER_REMEDIES = {
-    "rating": "the rating is empty or not a plain number. Write it as 4, 4.5 or 4500.",
-    "label": "the label is not 0 or 1. Correct it, or name the column 'rating'.",
-    "timestamp": "the timestamp is empty or ambiguous. Write a number or 2024-01-31 12:00:00.",
-}
-
-
-def _check_values(table: Table, schema: Schema, header: dict[str, str]) -> None:
-    def refuse(bad: NDArray[np.bool_], problem: str) -> None:
-        if bad.any():
-            raise InputError(f"{table.where(int(bad.argmax()))}: {problem}")
-
-    def rows_matching(role: str, pattern: str) -> NDArray[np.bool_]:
-        matches, column = re.compile(pattern).search, table.ids[role]
-        return np.array([bool(matches(name)) for name in column.names])[column.codes]
-
-    repeats = [rows_matching(role, f"^\ufeff?{re.escape(name)}$") for role, name in header.items()]
-    refuse(np.logical_and.reduce(repeats), "the header appears again. Remove this line.")
-    for role in schema.ids:
-        refuse(rows_matching(role, "^$"), f"the {role} id is empty. Fill it in or remove the row.")
-        refuse(
-            rows_matching(role, r"[\x00\r\n]"),
-            f"the {role} id holds a line break or a null character. Check the quotes up to here.",
+    if unused and not rest:
+        notes.append(f"columns not used: {str([header[n] for n in unused])[1:-1]}.")
+    table = Table(
+        source,
+        {role: ids(found[role]) for role in schema.ids},
+        {role: fetch(f'"{role}"') for role in numbers},
+        opened.locate,
+        [f"{Path(source).name}: {note}" for note in notes],
+        [(header[n], ids(n)) for n in unused if rest],
+        opened.has_header,
+    )
+    check_values(table, schema, {role: header[found[role]] for role in schema.ids})
+    for n in suspects:
+        [(low, high, plain)] = db.sql(
+            f"SELECT min(flag{n}), max(flag{n}), bool_and(flag{n} IN (-1, 0, 1)) FROM rows"
+        ).fetchall()
+        name = header[n] if opened.has_header else n + 1
+        require(
+            not (plain and low < high == 1),
+            f"{source}: the column '{header[n]}' holds only yes and no, so it may say which rows "
+            f"are positives. If it does, set data.columns.label='{name}'. To count every row, "
+            f"set data.columns.label={ABSENT}.",
         )
-        if schema.numeric:
-            problem = f"the {role} id is not a whole number, as this layout needs. Correct it."
-            refuse(rows_matching(role, "[^0-9]"), problem)
-    for role, values in table.numbers.items():
-        readable = np.isin(values, (-1, 0, 1)) if role == "label" else np.isfinite(values)
-        refuse(~readable, _NUMBER_REMEDIES[role])
+    return table
