@@ -1,7 +1,7 @@
 """HGCF (Sun et al., WWW 2021)."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor
@@ -41,7 +41,7 @@ class HGCFSettings(TrainedSettings):
 class HGCF(Recommender):
     """Z = exp0(sum of P^l log0 X over l = 1..L), with a margin loss on squared distances."""
 
-    Settings = HGCFSettings
+    Settings: ClassVar[type[HGCFSettings]] = HGCFSettings
     settings: HGCFSettings
     full_precision = True
 
@@ -67,21 +67,32 @@ class HGCF(Recommender):
             total = self.edges.sum(weight, total + x)
         return total
 
-    def encode(self) -> tuple[Tensor, Tensor]:
-        tangents = self._tangents()
+    def final_points(self, tangents: Tensor) -> Tensor:
         time, scale = exp_factors(length(tangents)[:, None])
-        points = torch.cat([time, scale * tangents], 1)
+        return torch.cat([time, scale * tangents], 1)
+
+    def encode(self) -> tuple[Tensor, Tensor]:
+        points = self.final_points(self._tangents())
         return geometry.flip(points[: self.n_users]), points[self.n_users :]
+
+    def negative(self, batch: Batch, tangents: Tensor) -> Tensor:
+        return batch.negatives[:, 0]
+
+    def margin(self, user_time: Tensor, item_time: Tensor, cosh: Tensor) -> Tensor | float:
+        """For each positive pair, from its time coordinates and the cosh of its distance."""
+        return self.settings.margin
 
     def loss(self, batch: Batch) -> Tensor:
         """The batch's sum, which is what the authors' learning rate refers to."""
-        items = batch.pairs + self.n_users
-        rows = take(self._tangents(), torch.cat([batch.users[None], items]))
+        tangents = self._tangents()
+        items = torch.stack([batch.items, self.negative(batch, tangents)]) + self.n_users
+        rows = take(tangents, torch.cat([batch.users[None], items]))
         time, scale = exp_factors(length(rows))
         users, items = rows.split([1, 2])
         cosh = time[0] * time[1:] - scale[0] * scale[1:] * geometry.row_dot(users, items)
         positive, negative = -geometry.distance(cosh).square()
-        return losses.margin(positive, negative, self.settings.margin) * batch.size
+        margin = self.margin(time[0], time[1], cosh[0])
+        return losses.margin(positive, negative, margin) * batch.size
 
     def configure_optimizers(self) -> Any:
         s = self.settings

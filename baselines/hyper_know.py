@@ -12,7 +12,7 @@ from lecf_bench.modeling.batches import Batch
 from lecf_bench.modeling.recommender import Recommender
 from lecf_bench.modeling.settings import TrainedSettings, above_zero, checked, non_negative
 from lecf_bench.ops import Edges, Reach, RelationCells, constant, losses, take
-from lecf_bench.ops.geometry import row_dot
+from lecf_bench.ops.geometry import lift, row_dot
 
 BALL = 0.99
 """Points stay within this Euclidean length, a radius of 5.3."""
@@ -81,6 +81,10 @@ class HyperKnow(Recommender):
         uu, ii = _squares(users)[:, None], _squares(items)[:, None]
         left = torch.cat([2 * users, -uu, -torch.ones_like(uu)], 1)
         return left, torch.cat([items, torch.ones_like(ii), ii], 1) / (1 - ii)
+
+    def item_points(self) -> Tensor:
+        items = self.entities[: self.n_items]
+        return lift(2 * items / (1 - _squares(items))[:, None])
 
     def knowledge_distances(self, entities: Tensor, relations: Tensor) -> Tensor:
         """D(i, n_i) of every item, and 0 for one without triples."""

@@ -59,8 +59,7 @@ class ItemKNN(ClosedForm):
         kept = kept[links.item[kept].argsort(stable=True)]
         distinct, shared = links.shared[kept].unique(return_inverse=True)
         self.edges = Edges(links.item[kept], shared, data.n_items, len(distinct))
-        order = self.edges.by_col
-        self.back = Edges(shared[order], self.edges.row_by_col, len(distinct), data.n_items)
+        self.back, order = self.edges.transposed(), self.edges.by_col
         self.leave = constant(links.leave[kept[order]])
         self.arrive = constant(links.arrive[kept])
         count = data.item_degree()

@@ -66,14 +66,9 @@ class KGAT(Recommender):
     """A `BiInteraction` for each width."""
 
     def build(self, data: TrainData) -> None:
-        s, n_nodes = self.settings, data.n_users + data.n_entities
-        users, items = data.interactions.unbind(1)
-        interactions = torch.stack([users, torch.full_like(users, data.n_relations), items], 1)
-        knowledge = data.triples + torch.tensor([data.n_users, 0, 0])
-        triples = torch.cat([interactions, knowledge]) + torch.tensor([0, 0, data.n_users])
-        inverses = triples.flip(1) + torch.tensor([0, data.n_relations + 1, 0])
+        s, n_nodes = self.settings, data.n_nodes
         n_relations, n_scored = 2 * data.n_relations + 2, data.n_users + data.n_items
-        reach = Reach.of(torch.cat([triples, inverses]), n_scored, n_nodes, len(s.widths))
+        reach = Reach.of(data.with_interactions(), n_scored, n_nodes, len(s.widths))
         self.triples = constant(reach.triples)
 
         parts = reach.layers()

@@ -1,17 +1,17 @@
 """LightGCN (He et al., SIGIR 2020, arXiv:2002.02126)."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 from torch import Tensor
-from torch_geometric.nn.conv.gcn_conv import gcn_norm
 
 from lecf_bench.baselines.bpr import BPR, EmbeddingSettings
 from lecf_bench.data.training import TrainData
 from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.histories import Histories, HistoryScorer
 from lecf_bench.modeling.settings import depth
-from lecf_bench.ops import Edges, constant, take
+from lecf_bench.modeling.views import UserItemGraph
+from lecf_bench.ops import inner, take
 
 
 @dataclass
@@ -31,34 +31,22 @@ class LightGCN(BPR):
     def build(self, data: TrainData) -> None:
         nodes = data.n_users + data.n_items
         self.table = torch.nn.Parameter(0.1 * torch.randn(nodes, self.settings.dim))
-        row, col, interaction = data.bipartite()
-        self.edges = Edges(row, col, nodes, nodes)
-        self.interaction = constant(interaction)
-        self.weight = constant(self._normalised(torch.ones(len(row))))
-
-    def _normalised(self, present: Tensor) -> Tensor:
-        index = torch.stack([self.edges.row, self.edges.col])
-        return gcn_norm(index, present, self.edges.n_rows, add_self_loops=False)[1]
+        self.graph = UserItemGraph(data)
 
     def vectors(self, batch: Batch | None = None) -> Tensor:
-        weight = self.weight
-        visible = self.visible(batch, len(weight) // 2) if batch else None
-        if visible is not None:
-            weight = self._normalised(take(visible, self.interaction).to(weight.dtype))
-        return _Propagate.apply(self.table, self.edges, weight, self.settings.layers)
+        visible = self.visible(batch, self.graph.n_interactions) if batch else None
+        view = None if visible is None else self.graph.view(visible.to(self.table.dtype))
+        return self.graph.layer_mean(self.table, self.settings.layers, view)
 
+    def history_scorer(self) -> HistoryScorer:
+        """A new user has no layer 0. Their other layers follow from the items' earlier ones."""
+        layers, (_, items) = self.settings.layers, self.encode()
+        earlier = self.graph.layer_mean(self.table, layers - 1)[self.n_users :] * layers
 
-class _Propagate(torch.autograd.Function):
-    """The layer mean is a symmetric linear map, so it is its own gradient."""
+        def scores(histories: Histories) -> Tensor:
+            users = self.graph.fold_in(histories, earlier)
+            if histories.users is not None:
+                users += take(self.table, histories.users)
+            return inner(self._scaled(users / (layers + 1)), items)
 
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, edges: Edges, weight: Tensor, layers: int) -> Tensor:
-        ctx.graph = edges, weight, layers
-        total = x
-        for _ in range(layers):
-            total = edges.sum(weight, total).add_(x)
-        return total.div_(layers + 1)
-
-    @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
-        return _Propagate.apply(grad, *ctx.graph), None, None, None
+        return scores

@@ -8,3 +8,7 @@ lecf-plus: {lr: 0.005, batch_size: 32768, cf_layers: 1, neighbours: 32, cf_layer
   weight_lr: 0.003}
 lecf: {batch_size: 65536}
 lightgcn: {batch_size: 32768}
+hicf: {batch_size: 32768}
+kgcl: {batch_size: 32768}
+kgrec: {batch_size: 32768}
+lightkg: {batch_size: 32768}

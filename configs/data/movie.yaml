@@ -13,3 +13,7 @@ lecf-plus: {batch_size: 65536}
 lecf: {batch_size: 262144}
 lightgcn: {batch_size: 262144}
 lkgr: {batch_size: 65536}
+hicf: {batch_size: 262144}
+kgcl: {batch_size: 262144}
+kgrec: {batch_size: 262144}
+lightkg: {batch_size: 262144}

@@ -13,3 +13,7 @@ lecf-plus: {batch_size: 32768}
 lecf: {batch_size: 65536}
 lightgcn: {batch_size: 65536}
 lkgr: {batch_size: 32768}
+hicf: {batch_size: 65536}
+kgcl: {batch_size: 65536}
+kgrec: {batch_size: 65536}
+lightkg: {batch_size: 65536}

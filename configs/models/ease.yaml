@@ -5,3 +5,4 @@ about:
   uses_kg: false
   revision: 2
   trained: false
+  exact: true

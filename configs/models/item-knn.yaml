@@ -5,3 +5,4 @@ about:
   uses_kg: false
   revision: 1
   trained: false
+  exact: true

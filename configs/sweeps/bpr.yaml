@@ -6,5 +6,5 @@ metric: {name: valid/best_recall@20, goal: maximize, impute: latest}
 run_cap: 20
 parameters:
   model.dim: {value: 64}
-  model.lr: {distribution: log_uniform_values, min: 1.0e-3, max: 0.03}
+  model.lr: {distribution: log_uniform_values, min: 2.0e-3, max: 0.05}
   model.l2: {distribution: log_uniform_values, min: 1.0e-3, max: 0.3}

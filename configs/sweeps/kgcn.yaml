@@ -8,5 +8,5 @@ parameters:
   model.dim: {value: 64}
   model.lr: {distribution: log_uniform_values, min: 1.0e-3, max: 0.02}
   model.l2: {distribution: log_uniform_values, min: 1.0e-7, max: 1.0e-4}
-  model.neighbours: {values: [4, 8, 16]}
+  model.neighbours: {values: [4, 8]}  # 16 in three layers would cost more than all other trials
   model.layers: {values: [1, 2, 3]}

@@ -21,8 +21,11 @@ class ClosedForm(Recommender):
 
     def __init__(self, data: TrainData, *args: Any, **kwargs: Any) -> None:
         super().__init__(data, *args, **kwargs)
-        users, items = data.interactions.T
-        self.histories = Histories(users, items, data.n_users, data.n_items)
+        self.histories = Histories.of(data.interactions, data.n_users, data.n_items)
+
+    @classmethod
+    def scores_by_vectors(cls) -> bool:
+        return cls.encode is not Recommender.encode and cls.scorer is ClosedForm.scorer
 
     def scorer(self) -> Scorer:
         if type(self).encode is not Recommender.encode:

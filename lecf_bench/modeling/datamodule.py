@@ -7,8 +7,9 @@ from typing import Any, Self
 
 import lightning as L
 import torch
+from torch import Tensor
 
-from lecf_bench.data.dataset import Dataset
+from lecf_bench.data.dataset import Dataset, Indices
 from lecf_bench.data.load import from_frames, load_dataset
 from lecf_bench.data.settings import DataSettings
 from lecf_bench.data.training import TrainData
@@ -16,6 +17,8 @@ from lecf_bench.evaluation.held_out import HeldOut
 from lecf_bench.evaluation.ranks import DEPTH
 from lecf_bench.evaluation.settings import EvalSettings
 from lecf_bench.modeling.batches import Batches
+from lecf_bench.ops import unique_rows
+from lecf_bench.support.errors import require
 
 
 class KGDataModule(L.LightningDataModule):
@@ -34,31 +37,54 @@ class KGDataModule(L.LightningDataModule):
         super().__init__()
         if isinstance(source, str | PathLike):
             source = DataSettings(name=fspath(source))
+        train_on = settings.pop("train_on", getattr(source, "train_on", "train"))
         if isinstance(source, DataSettings):
-            source = load_dataset(replace(source, **settings))
+            source = load_dataset(replace(source, train_on=train_on, **settings))
         elif settings:
             raise TypeError("A loaded Dataset is already split, so it takes no settings.")
-        self.dataset = source
-        self.evaluation = evaluation or EvalSettings()
-        self.train_data = TrainData.of(source)
+        self.dataset, self.evaluation = source, evaluation or EvalSettings()
+        self.has_valid = train_on == "train" and len(source.valid) > 0
+        self.has_test = train_on != "all"
+        self.train_data = self._training_split = TrainData.of(source)
+        self.revealed = torch.tensor(source.revealed)
+        """The histories of the held-out users whom the model does not train on."""
+        if train_on != "train":
+            self._train_also_on(source.valid, *[source.test] * (train_on == "all"))
+
+    def _train_also_on(self, *splits: Indices) -> None:
+        more = torch.cat([*map(torch.tensor, splits)])
+        joins = torch.isin(self.revealed[:, 0], more[:, 0])
+        rows = torch.cat([self.train_data.interactions, more, self.revealed[joins]])
+        self.train_data = replace(self.train_data, interactions=unique_rows(rows)[0])
+        self.revealed = self.revealed[~joins]
 
     @classmethod
     def from_frames(cls, *args: Any, evaluation: EvalSettings | None = None, **kwargs: Any) -> Self:
         """Build from data frames; see `lecf_bench.data.load.from_frames` for the arguments."""
         return cls(from_frames(*args, **kwargs), evaluation)
 
+    def _held_out(self, target: Tensor, seen: Tensor, depth: int = 0) -> HeldOut:
+        known: Any = {"trained": self.train_data, "revealed": self.revealed}
+        return HeldOut(self._training_split, target, seen, self.evaluation, depth, **known)
+
     @cached_property
     def valid(self) -> HeldOut:
-        data = self.train_data
+        require(self.has_valid, "There is no validation split: the model trains on its rows.")
+        seen = torch.cat([self.train_data.interactions, self.revealed])
         target = torch.tensor(self.dataset.valid)
-        target = target[data.user_degree()[target[:, 0]] > 0]  # no figure reads the others
-        return HeldOut(data, target, data.interactions, self.evaluation)
+        has_history = torch.isin(target[:, 0], seen[:, 0])  # no figure reads the others
+        return self._held_out(target[has_history], seen)
+
+    @cached_property
+    def seen(self) -> Tensor:
+        """The rows that the test and recommendations leave out."""
+        valid = [torch.tensor(self.dataset.valid)] * self.has_valid
+        return torch.cat([self.train_data.interactions, self.revealed, *valid])
 
     @cached_property
     def test(self) -> HeldOut:
-        data = self.train_data
-        seen = torch.cat([data.interactions, torch.tensor(self.dataset.valid)])
-        return HeldOut(data, torch.tensor(self.dataset.test), seen, self.evaluation, DEPTH)
+        require(self.has_test, "There is no test split: the model trains on everything.")
+        return self._held_out(torch.tensor(self.dataset.test), self.seen, DEPTH)
 
     def train_dataloader(self) -> Batches:
         trainer = self.trainer
@@ -78,7 +104,7 @@ class KGDataModule(L.LightningDataModule):
     # A split is one batch, so that a model propagates once per evaluation.
     # It comes in a set, since Lightning would read a list as a list of loaders.
     def val_dataloader(self) -> set[HeldOut]:
-        return {self.valid}
+        return {self.valid} if self.has_valid else set()
 
     def test_dataloader(self) -> set[HeldOut]:
         return {self.test}

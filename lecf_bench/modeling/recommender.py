@@ -13,9 +13,10 @@ from lecf_bench.data.training import TrainData
 from lecf_bench.evaluation.held_out import Evaluation, HeldOut
 from lecf_bench.evaluation.ranking import Scorer
 from lecf_bench.modeling.batches import Batch, Phase
-from lecf_bench.modeling.histories import HistoryScorer
+from lecf_bench.modeling.histories import Histories, HistoryScorer
 from lecf_bench.modeling.settings import ModelSettings, TrainedSettings
 from lecf_bench.ops import inner, take
+from lecf_bench.ops.geometry import lift
 from lecf_bench.support.errors import DivergedError, InputError, require
 from lecf_bench.support.machine import NO_MPS
 from lecf_bench.support.memory import SizeGuard, explaining_exhaustion, require_room
@@ -32,6 +33,8 @@ class Recommender(L.LightningModule):
     Settings: ClassVar[type[ModelSettings]] = TrainedSettings
     full_precision: ClassVar[bool] = False
     """Keep the whole step out of mixed precision, as hyperbolic geometry must."""
+    needs_graph: ClassVar[bool] = False
+    """Refuse data that comes without a graph. A built-in model's YAML says this in its place."""
     search_space: ClassVar[dict[str, Any] | None] = None
     """What `benchmark --tune` searches without a sweep file: settings, in W&B's notation."""
     copies: ClassVar[int] = 5
@@ -83,6 +86,10 @@ class Recommender(L.LightningModule):
     def history_scorer(self) -> HistoryScorer:
         """As `scorer`, for histories that need not be those of any known user."""
         raise InputError(f"{type(self).__name__} can rank only for the users it was trained on.")
+
+    def chosen_on_validation(self) -> dict[str, Any]:
+        """Settings that the model has chosen itself on validation, which a refit has to keep."""
+        return {}
 
     def phases(self) -> list[Phase]:
         """The passes that make up an epoch."""
@@ -180,9 +187,32 @@ class Recommender(L.LightningModule):
             self.refresh()
             yield
 
+    @classmethod
+    def ranks_histories(cls) -> bool:
+        return cls.history_scorer is not Recommender.history_scorer
+
+    @classmethod
+    def scores_by_vectors(cls) -> bool:
+        return cls.scorer is Recommender.scorer
+
+    def item_points(self) -> Tensor | None:
+        """The items on the unit hyperboloid, time first, if that is where the model has them."""
+        items = self.encode()[1]
+        on_it = torch.allclose(items[:, 0], lift(items[:, 1:])[:, 0], rtol=1e-2)
+        return items if on_it else None
+
+    def scorer_for(self, revealed: Tensor) -> Scorer:
+        """A scorer for held-out users: by their `revealed` (user, item) rows, if there are any."""
+        if not len(revealed):
+            return self.scorer()
+        score = self.history_scorer()
+        histories = Histories.of(revealed.to(self.device), self.n_users, self.n_items)
+        return lambda users: score(histories[users])
+
     def evaluate(self, split: HeldOut, rank: int = 0, world_size: int = 1) -> Evaluation:
         with self.evaluating():
-            lists = split.ranker(self.scorer(), split.depth, self.device, rank, world_size)
+            scorer = self.scorer_for(split.revealed)
+            lists = split.ranker(scorer, split.depth, self.device, rank, world_size)
         return split.measure(lists)
 
     def _report(self, name: str, split: HeldOut) -> None:

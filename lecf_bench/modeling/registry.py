@@ -18,6 +18,8 @@ SHIPPED = Path(str(resources.files("lecf_bench.configs")))
 GROUPS = ("lecf", "ablation", "baseline", "reference")
 UNRECORDED = "unrecorded"
 """The code of a plug-in's run of format 1."""
+OUTSIDE = "outside"
+"""The model of a run that `evaluate` made."""
 _RECBOLE_REVISION = 2
 
 
@@ -32,6 +34,10 @@ class Entry:
     revision: int
     """Rises whenever the model's results change; `tests/test_revisions.py` sees to it."""
     trained: bool = True
+    exact: bool = False
+    """Whether every seed gives the same result."""
+    kg_optional: bool = False
+    """Whether a model that uses the graph is still worth running on data without one."""
     published: dict[str, Any] = field(default_factory=dict)
     """Its authors' values of the searched settings, where they are not our defaults.
 
@@ -65,6 +71,12 @@ def model_class(name: str) -> "type[Recommender]":
 
 def is_plug_in(name: str) -> bool:
     return ":" in name and not name.startswith("recbole:")
+
+
+def needs_graph(name: str) -> bool:
+    if name in MODELS:
+        return MODELS[name].uses_kg and not MODELS[name].kg_optional
+    return model_class(name).needs_graph
 
 
 def code_of(name: str) -> str:

@@ -13,7 +13,9 @@ def bpr(positive: Tensor, negative: Tensor, weight: Tensor | None = None) -> Ten
     return mean(F.softplus(negative - positive), weight)
 
 
-def margin(positive: Tensor, negative: Tensor, gap: float, weight: Tensor | None = None) -> Tensor:
+def margin(
+    positive: Tensor, negative: Tensor, gap: Tensor | float, weight: Tensor | None = None
+) -> Tensor:
     return mean(F.relu(negative - positive + gap), weight)
 
 

@@ -56,6 +56,10 @@ class Edges(nn.Module):
     def __len__(self) -> int:
         return len(self.row)
 
+    def transposed(self) -> "Edges":
+        """The same edges from `row` to `col`. Its edge n is our edge `by_col[n]`."""
+        return Edges(take(self.col, self.by_col), self.row_by_col, self.n_cols, self.n_rows)
+
     def degree(self) -> Tensor:
         """The number of edges of each row."""
         return self.row_start.diff()

@@ -1,0 +1,7 @@
+about:
+  target: baselines.xsimgcl:XSimGCL
+  group: reference
+  summary: LightGCN with noise and a contrast across layers
+  uses_kg: false
+  revision: 1
+  published: {lr: 1.0e-3}
