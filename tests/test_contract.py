@@ -61,17 +61,25 @@ def test_learns_demo_with_its_shipped_settings(name):
 @every_model
 def test_a_history_scores_as_its_user_or_the_model_says_that_it_cannot(name):
     data = random_data()
-    model = make(name, data)
-    if MODELS[name].trained:
+    model = make(name, data, **{"neighbours": 2} if name in ("lecf", "lecf-plus") else {})
+    assert MODELS[name].trained == bool(list(model.parameters()))
+    promised = not MODELS[name].trained or name.startswith("lecf") or name == "lightgcn"
+    if not model.ranks_histories():
+        assert not promised
         with pytest.raises(InputError, match="only for the users it was trained on"):
             model.history_scorer()
         return
-    assert not list(model.parameters())
     users, items = data.train_data.interactions.T
     own = [items[users == user] for user in (5, 2)]
     owner = torch.tensor([0, 1]).repeat_interleave(torch.tensor([*map(len, own)]))
-    scores = model.history_scorer()(Histories(owner, torch.cat(own), 2, model.n_items))
-    torch.testing.assert_close(scores, all_scores(model)[[5, 2]])
+    with model.evaluating():
+        score, rows = model.history_scorer(), (owner, torch.cat(own))
+        known = score(Histories(*rows, 2, model.n_items, torch.tensor([5, 2])))
+        new = score(Histories(*rows, 3, model.n_items))  # the last is empty
+    torch.testing.assert_close(known, all_scores(model)[[5, 2]], rtol=1e-4, atol=1e-4)
+    assert new.isfinite().all()
+    if not MODELS[name].trained:
+        torch.testing.assert_close(new[:2], known, rtol=1e-4, atol=1e-4)
 
 
 @every_recipe
@@ -102,6 +110,8 @@ def test_held_out_items_change_no_weight(name, recipe):
     used = {*map(tuple, np.concatenate([base.train, base.valid, base.test]))}
     free = [pair for pair in np.ndindex(base.n_users, base.n_items) if pair not in used]
     other = rows(free[::3], 2)
+    if name == "lecf-paths":  # this one number is chosen on validation, as the best epoch is
+        recipe = {"points_share": 0.5}
 
     run = trained(name, data, 1, model=recipe)
     new_test = trained(name, KGDataModule(replace(base, test=other)), 1, model=recipe)

@@ -10,7 +10,7 @@ from lecf_bench import resolve
 from lecf_bench.modeling.registry import MODELS, SHIPPED
 from lecf_bench.ops import geometry
 
-FAMILY = [name for name in MODELS if name.startswith("lecf")]
+FAMILY = [name for name in MODELS if name.startswith("lecf") and name != "lecf-paths"]
 SMALL = {"dim": 5, "width": 3, "neighbours": 2, "kg_layers": 2, "cf_layers": 3, "batch_size": 16}
 SMALL |= {"kg_omega": 0.7, "cf_omega": 1.3}
 
@@ -42,7 +42,9 @@ def moved(name, seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("name", ["lecf", "lecf-plus", "lecf-no-sa", "lecf-no-s1", "lecf-no-s2"])
+@pytest.mark.parametrize(
+    "name", ["lecf", "lecf-plus", "lecf-paths", "lecf-no-sa", "lecf-no-s1", "lecf-no-s2"]
+)
 def test_is_equivariant(name, seed):
     assert max(moved(name, seed)) < 1e-8
 

@@ -17,20 +17,29 @@ def neighbour_entropy(edges: Edges, attention: Tensor) -> Tensor:
     return total.log() - moment / total
 
 
+def entropy_cost(edges: Edges, logits: Tensor) -> Tensor:
+    """Of each column as a neighbour, in whole steps."""
+    entropy = neighbour_entropy(edges, edges.softmax(logits))
+    return (entropy / ENTROPY_STEP).nan_to_num().round().long()
+
+
 def choose(edges: Edges, is_loop: Tensor, logits: Tensor | None, t: int) -> Tensor:
+    """The neighbours of lowest entropy; without `logits`, random ones."""
+    return keep_cheapest(edges, is_loop, None if logits is None else entropy_cost(edges, logits), t)
+
+
+def keep_cheapest(edges: Edges, is_loop: Tensor, costs: Tensor | None, t: int) -> Tensor:
     """The indices of each row's self-loop and of `t` more edges, in their original order.
 
-    These are the neighbours of lowest entropy, ties going to the earlier edge. Without `logits`
-    they are drawn at random.
+    These lead to the columns of the lowest `costs`, ties going to the earlier edge.
     """
     # Only rows with too many edges need sorting.
     crowded = edges.total((~is_loop).long()) > t
     rivals = (take(crowded, edges.row) & ~is_loop).nonzero()[:, 0]
-    if logits is None:
+    if costs is None:
         cost = torch.randint(1 << 31, rivals.shape).to(rivals.device)  # the same on any device
     else:
-        entropy = neighbour_entropy(edges, edges.softmax(logits))
-        cost = take((entropy / ENTROPY_STEP).nan_to_num().round().long(), take(edges.col, rivals))
+        cost = take(costs, take(edges.col, rivals))
     row = take(edges.row, rivals)
     order = ((row << 31) + cost).argsort(stable=True)
     beaten = row[t:] == row[: max(len(row) - t, 0)]  # the edge t places ahead is in the same row

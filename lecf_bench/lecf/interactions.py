@@ -21,10 +21,12 @@ class ChosenEdges(nn.Module):
         self, row: Tensor, col: Tensor, n_users: int, n_items: int, s: LECFSettings
     ) -> None:
         super().__init__()
-        nodes = n_users + n_items
+        self.n_users, nodes = n_users, n_users + n_items
         self.edges = Edges(row, col, nodes, nodes)
         # A user whose edges are all hidden, or who has none, keeps their own point.
         self.idle = constant(((self.edges.degree()[:n_users] == 0) | s.hide_edges).nonzero()[:, 0])
+        if s.transform == "matrix":
+            self._expand(s.width + 1)
         if s.transform != "boost":
             self.pairs = FixedPairs(row[None], col[None], nodes)
             return
@@ -43,7 +45,7 @@ class ChosenEdges(nn.Module):
         """1 for each node without any weight on its edges, and 0 for the others."""
         return (self.edges.total(weight.detach()) == 0).to(weight.dtype)
 
-    def expand(self, terms: int) -> None:
+    def _expand(self, terms: int) -> None:
         """Add a pattern in which each edge sums `terms` consecutive rows for its sender."""
         col = self.edges.col
         rows = torch.arange(len(col), device=col.device).repeat_interleave(terms)
@@ -80,36 +82,36 @@ class InteractionGraph(nn.Module):
             degree.index_add_(0, hidden_ends, torch.ones_like(hidden_ends), alpha=-1)
         return degree
 
-    def logits(self, edges: Edges, distance: Tensor, degree: Tensor) -> Tensor | None:
+    def logits(self, edges: Edges, n_users: int, distance: Tensor, degree: Tensor) -> Tensor | None:
         """slope * d(receiver, sender) for each edge (Eq. 8)."""
         if self.settings.attention == "random":
             return None
         logits = self.slope * distance
         if self.by_degree is not None:
-            kind = (edges.row >= self.n_users).long() + (edges.row == edges.col)
+            kind = (edges.row >= n_users).long() + (edges.row == edges.col)
             logits = logits + self.by_degree(kind, take(degree, edges.col))
         return logits
 
+    def all_logits(self, x: Tensor) -> Tensor | None:
+        distance = self.space.distance(-self.graph.dot(self.space.query(x), self.space.key(x)))
+        return self.logits(self.graph, self.n_users, distance, self.degree())
+
     def refresh(self, x: Tensor) -> None:
-        graph = self.graph
-        distance = self.space.distance(-graph.dot(self.space.query(x), self.space.key(x)))
-        logits = self.logits(graph, distance, self.degree())
+        graph, logits = self.graph, self.all_logits(x)
         chosen = choose(graph, graph.row == graph.col, logits, self.settings.neighbours)
         if torch.equal(chosen, self.kept):
             return
         self.kept = chosen
         row, col = take(graph.row, chosen), take(graph.col, chosen)
         self.chosen = ChosenEdges(row, col, self.n_users, self.n_items, self.settings)
-        if self.settings.transform == "matrix":
-            self.chosen.expand(self.settings.width + 1)
         self.chosen_interaction = constant(self.interaction[chosen])
 
     def attention(
-        self, distance: Tensor, degree: Tensor, visible: Tensor | None
+        self, chosen: ChosenEdges, distance: Tensor, degree: Tensor, visible: Tensor | None
     ) -> tuple[Tensor, Tensor | None]:
         """The weight of each chosen edge, and whether it is visible in this step."""
-        edges = self.chosen.edges
-        logits = self.logits(edges, distance, degree)
+        edges = chosen.edges
+        logits = self.logits(edges, chosen.n_users, distance, degree)
         logits = torch.zeros_like(distance) if logits is None else logits
         if visible is not None:
             visible = take(torch.cat([visible, visible.new_ones(1)]), self.chosen_interaction)

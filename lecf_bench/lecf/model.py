@@ -1,18 +1,21 @@
 """LECF (Huang et al., arXiv:2302.04545). docs/lecf.md maps each equation to its code."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
 
 from lecf_bench.data.training import TrainData
-from lecf_bench.lecf.interactions import InteractionGraph
+from lecf_bench.lecf.interactions import ChosenEdges, InteractionGraph
 from lecf_bench.lecf.knowledge import AttributeGenerator
 from lecf_bench.lecf.layer import Layer
+from lecf_bench.lecf.newcomers import Newcomers
 from lecf_bench.lecf.radial import RadialBoost
 from lecf_bench.lecf.settings import LECFSettings
 from lecf_bench.lecf.spaces import SPACES, layer_sum
 from lecf_bench.modeling.batches import Batch
+from lecf_bench.modeling.histories import HistoryScorer
 from lecf_bench.modeling.recipe import RankingRecommender
 from lecf_bench.ops import geometry, inner, take
 from lecf_bench.ops.optim import ChartAdam, RiemannianSGD
@@ -24,7 +27,7 @@ class LECF(RankingRecommender):
     Scores are Lorentz products, which rank as the paper's exp(-distance) does.
     """
 
-    Settings = LECFSettings
+    Settings: ClassVar[type[LECFSettings]] = LECFSettings
     settings: LECFSettings
     full_precision = True
 
@@ -50,26 +53,42 @@ class LECF(RankingRecommender):
 
     def propagate(self, batch: Batch | None = None) -> Tensor:
         """The final points of a batch's nodes, or of all users and then all items."""
-        s, space, graph = self.settings, self.space, self.interactions
-        chosen, edges, x = graph.chosen, graph.chosen.edges, space.points(self.nodes)
+        graph, x = self.interactions, self.space.points(self.nodes)
         visible = self.visible(batch, graph.n_interactions) if batch else None
         hidden_ends = None
         if batch and visible is not None:
             hidden_ends = torch.cat([batch.users, batch.items + self.n_users])
         degree = graph.degree(hidden_ends)
+        kg = self.generator() if self.generator is not None else None
+        total = self.layers_on(graph.chosen, x, kg, degree, visible)
+        nodes = self.batch_nodes(batch) if batch else torch.arange(len(x), device=x.device)
+        return self.final_points(take(total, nodes), nodes >= self.n_users, take(degree, nodes))
 
+    def layers_on(
+        self,
+        chosen: ChosenEdges,
+        x: Tensor,
+        kg: Any,
+        degree: Tensor,
+        visible: Tensor | None = None,
+        before_layer: Callable[..., Any] | None = None,
+    ) -> Tensor:
+        """The sum in Eq. 20. `before_layer` may replace a layer's points and attributes."""
+        s, space, graph, edges = self.settings, self.space, self.interactions, chosen.edges
+        h: Any = None
         if self.generator is not None:
-            kg = self.generator()
             to_anchors = -inner(space.key(kg), space.query(space.points(self.anchors)))
-            h = torch.cat([x.new_ones(self.n_users, s.width), space.distance(to_anchors)])
+            h = torch.cat([x.new_ones(chosen.n_users, s.width), space.distance(to_anchors)])
+
         outputs = [x] if s.cf_layer_zero else []
         for number in range(s.cf_layers):
+            x, h = before_layer(number, x, h) if before_layer else (x, h)
             points = torch.cat([x, kg]) if s.transform == "boost" else x
             if number == 0 or self.generator is not None:
                 gaps = space.gaps(chosen.pairs, points)
                 distance = space.distance(gaps[0])
             if number == 0:
-                weight, visible = graph.attention(distance, degree, visible)
+                weight, visible = graph.attention(chosen, distance, degree, visible)
             if self.generator is None:
                 total = edges.sum(weight, x).addcmul(chosen.alone(weight)[:, None], x)
             else:
@@ -80,9 +99,11 @@ class LECF(RankingRecommender):
             x = space.normalise(total)  # Eq. 14
             outputs.append(x)
 
-        nodes = self.batch_nodes(batch) if batch else torch.arange(len(x), device=x.device)
-        x = space.normalise(take(layer_sum(outputs, s.cf_omega), nodes))  # Eq. 20
-        return self.radial(x, nodes >= self.n_users, take(degree, nodes)) if self.radial else x
+        return layer_sum(outputs, s.cf_omega)
+
+    def final_points(self, total: Tensor, is_item: Tensor, degree: Tensor) -> Tensor:
+        x = self.space.normalise(total)  # Eq. 20
+        return self.radial(x, is_item, degree) if self.radial else x
 
     def _vectors(self, x: Tensor, n_users: int) -> tuple[Tensor, Tensor]:
         users, items = x.split([n_users, len(x) - n_users])
@@ -90,6 +111,9 @@ class LECF(RankingRecommender):
 
     def encode(self) -> tuple[Tensor, Tensor]:
         return self._vectors(self.propagate(), self.n_users)
+
+    def history_scorer(self) -> HistoryScorer:
+        return Newcomers(self)
 
     def logits(self, products: Tensor) -> Tensor:
         closeness = -self.space.distance(-products)
