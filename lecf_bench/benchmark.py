@@ -3,15 +3,20 @@
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lecf_bench.data.frames import as_name
+from lecf_bench.data.load import load_dataset
 from lecf_bench.modeling.datamodule import KGDataModule
 from lecf_bench.modeling.registry import MODELS, model_class
 from lecf_bench.runs import cluster
 from lecf_bench.runs.config import TUNING, RunConfig, given_layers, require_one_device, resolve
+from lecf_bench.runs.folders import in_benchmark
 from lecf_bench.runs.records import Record
 from lecf_bench.runs.reuse import credit_sweep, ensure_run
+from lecf_bench.runs.training import unsuited
 from lecf_bench.support import pool
 from lecf_bench.support.errors import require, unknown
 from lecf_bench.support.signals import check_ctrl_c, remembering_ctrl_c
@@ -32,6 +37,8 @@ class Job:
     """`finished`, `failed`, or `busy` while another worker has it."""
     record: Record | None = None
     error: str = ""
+    split: int = 0
+    """Its `data.split_seed`."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,9 @@ class _Request:
     layers: dict[str, list[dict[str, Any]]]
     """The given settings that apply to each model."""
     seeds: list[int]
+    splits: int
+    skip_unsuited: bool
+    """Whether to pass over models that cannot run on this data, as nobody named them."""
     out: Path
     force: bool
     wandb: bool
@@ -51,12 +61,13 @@ class _Request:
 @remembering_ctrl_c()
 @cluster.requeueing()
 def benchmark(
-    data: str | None = None,
+    data: Any = None,
     models: Sequence[str] | None = None,
     seeds: int | Iterable[int] = 3,
     *,
+    splits: int = 1,
     out: str | Path = "runs",
-    files: Sequence[str | Path] = (),
+    files: Sequence[str | Path | Mapping[str, Any]] = (),
     overrides: Mapping[str, Any] | None = None,
     force: bool = False,
     tune: bool = False,
@@ -69,19 +80,24 @@ def benchmark(
 
     A `model.*` setting applies to those of the `models` that have it. A folder that holds a run of
     other settings, data or code is a failure, or under `force` is trained anew. Under `tune`, each
-    model first gets a sweep of so many `trials`, in OUT/DATA/MODEL/sweep.
+    model first gets a sweep of so many `trials`, in OUT/DATA/MODEL/sweep. With several `splits`,
+    that is on the first, and runs go to OUT/DATA/MODEL/splitK/seedN. `data` is as for `resolve`.
     """
     seeds = list(range(seeds) if isinstance(seeds, int) else seeds)
     require(bool(seeds), "--seeds must be above 0.")
+    require(splits > 0, "--splits must be above 0.")
     require(tune or (trials is None and not storage), "--trials and --storage go with --tune.")
     quiet = {"trainer.enable_progress_bar": False} if tune or workers > 1 else {}
     layers = [pool.threads_each(workers) | quiet, *given_layers(files, overrides)]
     given = {key: value for layer in layers for key, value in layer.items()}
     require("seed" not in given, "A benchmark sets each run's seed; --seeds gives their number.")
+    layers, unnamed = [*layers, {"pooled": True}] if splits > 1 else layers, not models
+    unnamed &= "model.name" not in given
     models = list(models or ([given["model.name"]] if "model.name" in given else MODELS))
     require(len(models) == 1 or not given.get("label"), "A label names one model; give --models.")
     tuning = {"trials": trials, "storage": storage, "prune": True, "wandb": wandb} if tune else None
-    request = _Request(data, _own(models, layers), seeds, Path(out), force, wandb, tuning, workers)
+    what = as_name(data), _own(models, layers), seeds, splits, unnamed
+    request = _Request(*what, Path(out), force, wandb, tuning, workers)
 
     work = _Work(request)
     with pool.helpers(workers - 1, _help, request):
@@ -114,9 +130,30 @@ class _Work:
         first = next(iter(self.configs.values()))
         require_one_device(first)
         self.data = KGDataModule(first.data, first.eval)
+        self.fingerprints = self._fingerprints(first)
+        for model in list(self.configs):
+            cause = unsuited(model, self.data)
+            require(request.skip_unsuited or not cause, cause)
+            if cause:
+                say(f"Skipped: {cause}")
+                del self.configs[model]
         self.searches = self._searches(request.tuning) if request.tuning else {}
         self.chosen: dict[str, RunConfig] = {}
-        self.jobs: dict[tuple[int, str], Job] = {}
+        self.jobs: dict[tuple[int, int, str], Job] = {}
+
+    def _fingerprints(self, config: RunConfig) -> dict[int, str]:
+        """Of each split, by its seed."""
+        first, start = self.data.dataset, config.data.split_seed
+        found = {start: first.fingerprint}
+        for seed in range(start + 1, start + self.request.splits):
+            other = load_dataset(replace(config.data, split_seed=seed))
+            require(
+                not other.report["split"].startswith(("given", "by time", "leave-one-out by time")),
+                f"The test split of {first.name} ({first.report['split']}) is not drawn at random. "
+                "For --splits, add data.split=random or data.split=user.",
+            )
+            found[seed] = other.fingerprint
+        return found
 
     def _config(self, model: str) -> RunConfig:
         layers = self.request.layers[model]
@@ -132,7 +169,10 @@ class _Work:
 
         searches: dict[str, Search] = {}
         by_folder: dict[Path, Search] = {}
-        for model, layers in self.request.layers.items():
+        for model in self.configs:
+            layers = [
+                {k: v for k, v in x.items() if k != "pooled"} for x in self.request.layers[model]
+            ]
             if spec := sweep_for(model, self.request.data, layers):
                 folder = self._folder(self.configs[model].label or str(spec.model)) / "sweep"
                 if folder not in by_folder:
@@ -141,18 +181,18 @@ class _Work:
         return searches
 
     def run(self) -> list[Job]:
-        waiting, seeds = list(self.configs), self.request.seeds
+        waiting, rounds = list(self.configs), [*product(self.request.seeds, self.fingerprints)]
         while waiting:
             for search in dict.fromkeys(self.searches.values()):
                 while search.run_next():
                     self._report()
             ready = [m for m in waiting if m not in self.searches or not self.searches[m].is_open()]
-            for seed in seeds:  # every model gets a result before any gets its second
+            for seed, split in rounds:  # every model gets a result before any gets its second
                 for model in ready:
-                    self._train(model, seed)
+                    self._train(model, seed, split)
             waiting = [model for model in waiting if model not in ready]
             time.sleep(_POLL_SECONDS * bool(waiting and not ready))  # for others' last trials
-        return [self.jobs[seed, model] for seed in seeds for model in self.configs]
+        return [self.jobs[seed, split, model] for seed, split in rounds for model in self.configs]
 
     def _tuned(self, model: str) -> RunConfig:
         if model in self.chosen:
@@ -164,20 +204,25 @@ class _Work:
         assert outcome.best and outcome.config
         for sentence in outcome.edges:
             say(f"{model}: {sentence}")
+        pooled = {"pooled": self.configs[model].pooled}
         origin = {key: getattr(outcome.config, key) for key in TUNING}
-        layers = [*search.spec.files, outcome.best.point | origin]
+        layers = [*search.spec.files, outcome.best.point | origin | pooled]
         self.chosen[model] = resolve(model, self.request.data, layers, tuned=False)
         return self.chosen[model]
 
-    def _train(self, model: str, seed: int) -> None:
-        request, earlier = self.request, self.jobs.get((seed, model))
+    def _train(self, model: str, seed: int, split: int) -> None:
+        request, earlier = self.request, self.jobs.get((seed, split, model))
         if earlier and earlier.status != "busy":
             return
         name, started = self.configs[model].label or model, time.monotonic()
-        folder = self._folder(name) / f"seed{seed}"
+
+        def seeded(config: RunConfig) -> RunConfig:
+            return replace(config, seed=seed, data=replace(config.data, split_seed=split))
+
+        folder = in_benchmark(request.out, self.data.dataset.name, seeded(self.configs[model]))
         try:
             config = self._tuned(model) if model in self.searches else self.configs[model]
-            config, fingerprint = replace(config, seed=seed), self.data.dataset.fingerprint
+            config, fingerprint = seeded(config), self.fingerprints[split]
             record = ensure_run(
                 config, folder, fingerprint, force=request.force, wandb=request.wandb
             )
@@ -187,7 +232,7 @@ class _Work:
         except Exception as error:
             job = Job(name, seed, folder, "failed", error=reason(error))
             say(f"{folder}: failed. {job.error}")
-        self.jobs[seed, model] = job
+        self.jobs[seed, split, model] = replace(job, split=split)
         check_ctrl_c()
         if time.monotonic() - started > _POLL_SECONDS:
             self._report()
@@ -197,8 +242,10 @@ class _Work:
         trials = {search: search.part() for search in self.searches.values()}
         parts = list(trials.values())
         for model in self.configs:
-            jobs = [job for (_, own), job in self.jobs.items() if own == model]
+            jobs = [job for (*_, own), job in self.jobs.items() if own == model]
             seconds = [job.record.get("seconds", 0) if job.record else 0.0 for job in jobs]
             guess = trials[self.searches[model]].seconds if model in self.searches else ()
-            parts.append(Part(seconds, len(self.request.seeds) - len(jobs), guess))
+            parts.append(
+                Part(seconds, len(self.request.seeds) * self.request.splits - len(jobs), guess)
+            )
         say(progress(parts, self.request.workers, "trials and runs" if trials else "runs"))

@@ -3,8 +3,10 @@ import math
 import numpy as np
 import pytest
 import torch
+from scipy.spatial.distance import pdist
 from sklearn.metrics import ndcg_score, recall_score
 from support import data_of, random_data
+from torch_geometric.metrics import LinkPredCoverage, LinkPredMAP
 
 from lecf_bench import EvalSettings, InputError, KGDataModule
 from lecf_bench.evaluation.groups import user_columns
@@ -55,7 +57,8 @@ def test_worked_example(worked):
         "mrr@20": (1 / 2 + 1) / 2,
         "coverage@20": 4 / 5,
     }
-    assert result.metrics == pytest.approx(expected)
+    expected |= {"map@2": (1 / 4 + 1) / 2, "map@20": ((1 / 2 + 2 / 3) / 2 + 1) / 2}
+    assert {key: result.metrics[key] for key in expected} == pytest.approx(expected)
     assert result.ranks.rank.tolist() == [3, 2, 1, 2, 3, 1]
     columns = user_columns(result.ranks, [])
     assert result.metrics_all_users["recall@2"] == pytest.approx((1 / 2 + 2 / 3 + 1) / 3)
@@ -124,3 +127,54 @@ def test_stored_ranks_give_any_cut_off_exactly(k):
     columns = user_columns(Ranks.from_bytes(stored), direct.metrics)
     for name in ("recall", "ndcg", "precision", "hit", "mrr"):
         assert columns[f"{name}@{k}"].mean() == direct.metrics_all_users[f"{name}@{k}"]
+
+
+@pytest.fixture(scope="module")
+def listed():
+    """Random lists of 8 items, and every metric of them."""
+    dataset = random_data(users=40, items=60, entities=90, pairs=900, triples=150).dataset
+    data = KGDataModule(dataset, EvalSettings([8], list(METRICS)))
+    scores = torch.rand(40, 60, generator=torch.Generator().manual_seed(0)) + torch.arange(60) / 99
+    lists = data.test.ranker(lambda users: scores[users], 100, CPU)
+    assert (data.test.history > 0).all()
+    return data, lists[:, :8], data.test.measure(lists).metrics
+
+
+def test_map_and_coverage_equal_pytorch_geometric(listed):
+    data, lists, found = listed
+    users, items = torch.tensor(data.dataset.test).T.contiguous()
+    truth = torch.stack([torch.searchsorted(data.test.users, users), items])
+    for key, metric in (("map@8", LinkPredMAP(8)), ("coverage@8", LinkPredCoverage(8, 60))):
+        metric.update(lists, truth)
+        assert found[key] == pytest.approx(float(metric.compute()))
+
+
+def test_gini_and_tail_share_equal_recbole(listed):
+    metrics = pytest.importorskip("recbole.evaluator.metrics")
+    data, lists, found = listed
+    config = {"topk": [8], "metric_decimal_place": 9, "tail_ratio": 0.8}
+    assert found["gini@8"] == pytest.approx(metrics.GiniIndex(config).get_gini(lists.numpy(), 60))
+    untied = data.train_data.item_degree() - torch.arange(60) / 100
+    in_tail = metrics.TailPercentage(config).get_tail(
+        lists.numpy(), dict(enumerate(untied.tolist()))
+    )
+    assert found["tail@8"] == pytest.approx(in_tail.mean())
+
+
+def test_novelty_and_diversity_equal_their_definitions(listed):
+    data, lists, found = listed
+    share = data.train_data.item_degree().clamp(min=1) / 40
+    assert found["novelty@8"] == pytest.approx(float(-share[lists].log2().mean()))
+    near = np.zeros((90, 91))
+    for head, _, tail in data.dataset.triples:
+        near[head, tail] = near[tail, head] = 1
+    near[:, 90] = near.sum(1) == 0
+    expected = np.mean([pdist(near[own], "cosine").mean() for own in lists.numpy()])
+    assert found["diversity@8"] == pytest.approx(expected)
+
+
+def test_shortening_the_lists_improves_no_metric(listed):
+    data, lists, found = listed
+    short = data.test.measure(lists.masked_fill(torch.arange(8) >= 3, -1)).metrics
+    for name, metric in METRICS.items():
+        assert metric.sign * short[f"{name}@8"] < metric.sign * found[f"{name}@8"], name

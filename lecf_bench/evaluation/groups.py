@@ -35,11 +35,27 @@ class UserFigures:
     group: np.ndarray
     """Each user's activity group. Groups are quartiles, as nearly as ties allow."""
     columns: dict[str, np.ndarray]
+    index: np.ndarray
+    """Each user's index in the data, where that is known; else their place among these."""
 
     @classmethod
-    def of(cls, columns: Mapping[str, np.ndarray]) -> Self:
+    def of(
+        cls,
+        columns: Mapping[str, np.ndarray],
+        index: np.ndarray | None = None,
+        bounds: list[int] | None = None,
+    ) -> Self:
+        """Other splits of the data take the `bounds` of the first."""
         warm = columns["train_items"] > 0
         history = columns["train_items"][warm].astype(int)
-        bounds = np.unique(np.quantile(history, [0.25, 0.5, 0.75, 1], method="inverted_cdf"))
+        quartiles = np.quantile(history, [0.25, 0.5, 0.75, 1], method="inverted_cdf")
+        bounds = bounds or np.unique(quartiles).tolist()
         figures = {key: values[warm] for key, values in columns.items() if "@" in key}
-        return cls(bounds.tolist(), bounds.searchsorted(history), figures)
+        index = np.arange(len(history)) if index is None else index[warm]
+        return cls(bounds, np.searchsorted(bounds[:-1], history), figures, index)
+
+    @property
+    def spans(self) -> list[str]:
+        """Each group's numbers of training items, in words."""
+        ends = zip([0, *self.bounds], self.bounds, strict=False)
+        return [f"{low + 1}-{high}" if high > low + 1 else str(high) for low, high in ends]

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lecf_bench.evaluation import variety
 from lecf_bench.evaluation.ranks import Ranks
+from lecf_bench.support.errors import require, unknown
 
 
 def _found(ranks: Ranks, k: int) -> np.ndarray:
@@ -31,8 +33,11 @@ def mrr(ranks: Ranks, k: int) -> np.ndarray:
     return best
 
 
-def coverage(lists: np.ndarray, n_items: int) -> float:
-    return len(np.unique(lists[lists >= 0])) / n_items
+def average_precision(ranks: Ranks, k: int) -> np.ndarray:
+    users, rank = ranks.hits(k)  # `users` is sorted, so sorting the pairs moves only the ranks
+    found_by_then = np.arange(len(users)) - users.searchsorted(users) + 1
+    precision = found_by_then / rank[np.lexsort((rank, users))]
+    return ranks.per_user(users, precision) / ranks.held_out.clip(max=k)
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,12 @@ class Metric:
     title: str
     of_ranks: Callable[[Ranks, int], np.ndarray] | None = None
     """A figure for each user, at a cut-off."""
-    of_lists: Callable[[np.ndarray, int], float] | None = None
-    """Or one figure for all the users' top items, given the size of the catalogue."""
+    of_lists: Callable[[np.ndarray, variety.Catalogue], float] | None = None
+    """Or one figure for all the users' top items."""
+    scale: int = 100
+    """Tables show a share in percent."""
+    sign: int = 1
+    """-1 where less is better."""
 
 
 METRICS = {
@@ -50,11 +59,24 @@ METRICS = {
     "precision": Metric("Precision", lambda ranks, k: _found(ranks, k) / k),
     "hit": Metric("Hit", lambda ranks, k: 1.0 * (_found(ranks, k) > 0)),
     "mrr": Metric("MRR", mrr),
-    "coverage": Metric("Coverage", of_lists=coverage),
+    "map": Metric("MAP", average_precision),
+    "coverage": Metric("Coverage", of_lists=variety.coverage),
+    "novelty": Metric("Novelty", of_lists=variety.novelty, scale=1),
+    "gini": Metric("Gini", of_lists=variety.gini, sign=-1),
+    "tail": Metric("Tail", of_lists=variety.tail_share),
+    "diversity": Metric("Diversity", of_lists=variety.diversity),
 }
 
 
 def parse(key: str) -> tuple[Metric, int]:
     """The metric and the cut-off of a key such as `recall@20`."""
     name, _, k = key.partition("@")
+    if name not in METRICS:
+        raise unknown("metric", name, METRICS)
+    require(k.isdecimal() and int(k) > 0, f"Write a metric with its cut-off: {name}@20, not {key}.")
     return METRICS[name], int(k)
+
+
+def shown(key: str, value: float) -> float:
+    """In the unit of tables."""
+    return parse(key)[0].scale * value

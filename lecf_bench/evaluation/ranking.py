@@ -5,7 +5,6 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from lecf_bench.data.training import TrainData
 from lecf_bench.ops import take
 from lecf_bench.support.errors import DivergedError, require
 
@@ -15,13 +14,13 @@ Scorer = Callable[[Tensor], Tensor]
 _GROUP = 8
 
 
-def _largest(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
+def largest(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
     """`scores.topk(k)`. The k best lie in the k best groups, and a group's maximum is cheap."""
     groups = scores.shape[1] // _GROUP
     if groups < 8 * k:
         return scores.topk(k)
     grouped = groups * _GROUP
-    _, best = _largest(scores[:, :grouped].unflatten(1, (_GROUP, groups)).amax(1), k)
+    _, best = largest(scores[:, :grouped].unflatten(1, (_GROUP, groups)).amax(1), k)
     members = best[:, None] + torch.arange(0, grouped, groups, device=scores.device)[:, None]
     rest = torch.arange(grouped, scores.shape[1], device=scores.device).expand(len(scores), -1)
     columns = torch.cat([members.flatten(1), rest], 1)
@@ -34,7 +33,7 @@ def top_k(scores: Tensor, k: int, order: Tensor, place: Tensor) -> tuple[Tensor,
 
     Ties go to the column that comes first in `order`; `place` is each column's place in it.
     """
-    values, columns = _largest(scores, min(k + 1, scores.shape[1]))
+    values, columns = largest(scores, min(k + 1, scores.shape[1]))
     places = place[columns[:, :k]]
     if values.shape[1] > k:
         # Where a tie crosses the cut, the tied places go to the first columns with that score.
@@ -53,21 +52,23 @@ def top_k(scores: Tensor, k: int, order: Tensor, place: Tensor) -> tuple[Tensor,
 class Ranker:
     """Ranks the catalogue for fixed, sorted `users`, leaving out the (user, item) rows `seen`.
 
-    Popularity breaks ties, and is the score for a user without a training item.
+    `popularity` breaks ties, and is the score for a user whose history, by `lengths`, is empty.
     """
 
-    def __init__(self, data: TrainData, users: Tensor, seen: Tensor, memory_mb: float) -> None:
-        self.n_users, self.n_items = len(users), data.n_items
-        self.popularity = data.item_degree()
+    def __init__(
+        self, popularity: Tensor, lengths: Tensor, users: Tensor, seen: Tensor, memory_mb: float
+    ) -> None:
+        self.n_users, self.n_items = len(users), len(popularity)
+        self.popularity = popularity
         self.order = self.popularity.argsort(descending=True, stable=True)
         self.place = self.order.argsort()
-        self.block = max(1, min(int(memory_mb * 2**20) // (4 * data.n_items), len(users)))
+        self.block = max(1, min(int(memory_mb * 2**20) // (4 * self.n_items), len(users)))
         self.blocks = users.split(self.block) if len(users) else ()
-        is_cold = data.user_degree() == 0
+        is_cold = lengths == 0
         self.cold = [is_cold[block].nonzero()[:, 0] for block in self.blocks]
-        row = torch.full((data.n_users,), -1).index_copy_(0, users, torch.arange(len(users)))
-        cells = (take(row, seen[:, 0]) * data.n_items + seen[:, 1]).sort().values
-        size = self.block * data.n_items
+        row = torch.full_like(lengths, -1).index_copy_(0, users, torch.arange(len(users)))
+        cells = (take(row, seen[:, 0]) * self.n_items + seen[:, 1]).sort().values
+        size = self.block * self.n_items
         starts = torch.searchsorted(cells, size * torch.arange(len(self.blocks)))
         self.masked = (cells % size).tensor_split(starts)[1:]
         """For each block, the cells of its scores to leave out."""

@@ -24,6 +24,8 @@ class Ranks:
     """[held-out items], user by user: from 1, or 0 for an item below the `depth`."""
     is_head: np.ndarray
     """[held-out items]: 1 for an item in the popular head of the catalogue."""
+    step: np.ndarray
+    """[users]: each one's index in the data, less that of the one before."""
 
     @cached_property
     def user(self) -> np.ndarray:

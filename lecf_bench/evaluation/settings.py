@@ -31,6 +31,7 @@ class EvalSettings:
         for name in (*self.metrics, select):
             if name not in METRICS:
                 raise unknown("metric", name, METRICS)
+        require(METRICS[select].sign > 0, f"eval.select is maximised, so it cannot be {select}.")
         self.select = f"{select}@{int(cut_off)}"
         self.ks = sorted({*self.ks, HEADLINE_K, int(cut_off)})
         wanted = {"recall", "ndcg", select, *self.metrics}

@@ -1,12 +1,15 @@
 """Two experiments, user by user: overall, by the user's activity, and on head and tail items."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.reports.leaderboard import metric_order
-from lecf_bench.reports.runs import Row, find_runs, group_rows, splits, user_figures
-from lecf_bench.reports.statistics import Paired, holm, paired_test
+from lecf_bench.reports.rows import Row, group_rows, split_names
+from lecf_bench.reports.runs import find_runs, with_metrics
+from lecf_bench.reports.statistics import Paired, holm
+from lecf_bench.reports.users import samples
 from lecf_bench.support.errors import require
 
 
@@ -27,29 +30,29 @@ class Comparison:
     warnings: list[str]
 
 
-def compare(path_a: str | Path, path_b: str | Path) -> Comparison:
+def compare(path_a: str | Path, path_b: str | Path, metrics: Sequence[str] = ()) -> Comparison:
     """Each path is a run, a folder of one experiment's seeds, or shipped records (`book/lecf`)."""
-    (a, warnings_a), (b, warnings_b) = _one_row(path_a), _one_row(path_b)
+    (a, warnings_a), (b, warnings_b) = (_one_row(p, metrics) for p in (path_a, path_b))
     prints = [f"{row.first['fingerprint']} ({row.first['data']})" for row in (a, b)]
-    require(
-        len(set(splits(a.runs + b.runs).values())) == 1,
-        f"{path_a} has the fingerprint {prints[0]} and {path_b} has {prints[1]}: their users, "
-        "items or split differ, so they cannot be compared.",
+    split_of = split_names(a.runs + b.runs)
+    a, b = (
+        replace(
+            row, by_split={split_of[r[0].record["fingerprint"]]: r for r in row.by_split.values()}
+        )
+        for row in (a, b)
     )
-    users, other = user_figures([a, b])
-    x, y = users.columns, other.columns
-
-    metrics = metric_order(x.keys() & y.keys() & a.first["test"].keys())
-    found = {(key, "all users"): paired_test(x[key], y[key]) for key in metrics}
-    for group, (low, high) in enumerate(zip([0, *users.bounds], users.bounds, strict=False)):
-        span = f"{low + 1}-{high} training items" if high > low + 1 else f"{high} training item"
-        chosen = users.group == group
-        scope = f"users with {span}{'s' * (1 < high == low + 1)}"
-        found[HEADLINE, scope] = paired_test(x[HEADLINE][chosen], y[HEADLINE][chosen])
+    require(
+        a.split == b.split,
+        f"{path_a} has the fingerprint {prints[0]} and {path_b} has {prints[1]}: their users, "
+        "items or splits differ, so they cannot be compared.",
+    )
+    x, y = samples([a, b])
+    found = {(key, "all users"): x.against(y, key) for key in metric_order(a.first["test"])}
+    for group, span in enumerate(x.splits[0].spans):
+        scope = f"users with {span} training item{'s' * (span != '1')}"
+        found[HEADLINE, scope] = x.against(y, HEADLINE, group)
     for part in ("head", "tail"):
-        key = f"{part}_{HEADLINE}"
-        found[HEADLINE, f"{part} items"] = paired_test(x[key], y[key])
-
+        found[HEADLINE, f"{part} items"] = x.against(y, f"{part}_{HEADLINE}")
     tests = {key: test for key, test in found.items() if test}
     require(bool(tests), "A paired test needs at least two test users.")
     corrected = holm([test.p for test in tests.values()])
@@ -57,8 +60,9 @@ def compare(path_a: str | Path, path_b: str | Path) -> Comparison:
     return Comparison(a, b, lines, warnings_a + warnings_b)
 
 
-def _one_row(path: str | Path) -> tuple[Row, list[str]]:
-    rows, warnings = group_rows(find_runs([path]))
+def _one_row(path: str | Path, metrics: Sequence[str]) -> tuple[Row, list[str]]:
+    rows, left_out = group_rows(with_metrics(run, metrics) for run in find_runs([path]))
+    warnings = list(left_out.values())
     require(bool(rows), " ".join([f"No run in {path} has finished.", *warnings]))
     require(
         len(rows) == 1,

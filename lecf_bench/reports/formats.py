@@ -6,19 +6,24 @@ from html import escape
 from importlib import resources
 from typing import Any
 
-from lecf_bench.reports.layout import Cell, deviation, lay_out, seconds_per_epoch
+from lecf_bench.evaluation.metrics import parse
+from lecf_bench.reports.latex import latex
+from lecf_bench.reports.layout import (
+    Cell,
+    deviation,
+    lay_out,
+    one_line,
+    seconds_per_epoch,
+    split_in_words,
+)
 from lecf_bench.reports.leaderboard import Leaderboard, metric_order
 from lecf_bench.support.files import delimited, spreadsheet_text
 
 Boards = Sequence[Leaderboard]
 
 
-def _one_line(text: str) -> str:
-    return re.sub(r"[\x00-\x1f\x7f\x85\u2028\u2029]+", " ", text)
-
-
 def _markdown_text(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", _one_line(text).strip())
+    return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", one_line(text).strip())
 
 
 def _markdown_cell(cell: Cell) -> str:
@@ -32,9 +37,7 @@ def markdown(boards: Boards) -> str:
         rows = [table.head, *([*map(_markdown_cell, row)] for row in table.body + table.foot)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         rows.insert(1, ["-" * width for width in widths])
-        commands = "\n".join(
-            f"# {_one_line(name)}\n{line}" for name, line in table.commands.items()
-        )
+        commands = "\n".join(f"# {one_line(name)}\n{line}" for name, line in table.commands.items())
         fence = "```" + max(re.findall("`+", commands), key=len, default="")
         blocks += [
             f"# {_markdown_text(table.title)}",
@@ -48,11 +51,11 @@ def markdown(boards: Boards) -> str:
 
 
 def _csv_text(text: str) -> str:
-    return spreadsheet_text(_one_line(text))
+    return spreadsheet_text(one_line(text))
 
 
-def _percent(value: float | None) -> str:
-    return "" if value is None else f"{100 * value:.4f}"
+def _number(value: float | None, scale: float = 100) -> str:
+    return "" if value is None else f"{scale * value:.4f}"
 
 
 def comma_separated(boards: Boards) -> str:
@@ -62,82 +65,27 @@ def comma_separated(boards: Boards) -> str:
         for row in board.rows:
             line: dict[str, Any] = {"data": _csv_text(board.data), "model": _csv_text(row.name)}
             for key in metrics:
-                p = board.p_values.get((row, key))
-                line[key] = _percent(row.mean(key))
-                line[f"{key} sd"] = _percent(deviation(row, key))
+                p, scale = board.p_values.get((row, key)), parse(key)[0].scale
+                line[key] = _number(row.mean(key), scale)
+                line[f"{key} sd"] = _number(deviation(row, key), scale)
                 line[f"{key} p"] = "" if p is None else f"{p:.3g}"
-                line[f"{key} improv"] = _percent(board.improvements.get(row, {}).get(key))
+                line[f"{key} improv"] = _number(board.improvements.get(row, {}).get(key))
             line |= {
                 "best_baseline": row is board.baseline,
-                "seeds": len(row.runs),
+                "seeds": len(row.seeds),
                 "tuning_trials": row.trials,
                 "converged": row.converged,
-                "seconds_per_epoch": f"{seconds_per_epoch(row):.4f}",
+                "seconds_per_epoch": _number(seconds_per_epoch(row), 1),
                 "test_users": row.first["test_users"],
                 "fingerprint": _csv_text(row.first["fingerprint"]),
                 "command": _csv_text(row.first["command"]),
                 "tuned_elsewhere": row.tuned_elsewhere,
+                "split": split_in_words(row).partition(": ")[2].removesuffix("."),
+                "splits": len(row.by_split),
+                "trained_on": row.first["config"]["data"]["train_on"],
             }
             lines.append(line)
     return delimited([lines[0], *(line.values() for line in lines)], ",")
-
-
-_LATEX = str.maketrans(
-    {
-        **{character: f"\\{character}" for character in "&%$#_{}"},
-        **{character: f"{{{character}}}" for character in "[]*`"},  # special after \\, ! or ?
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "–": r"\textendash{}",
-        "±": r"$\pm$",
-        "↑": r"$\uparrow$",
-        "↓": r"$\downarrow$",
-        "†": r"\dag{}",
-        "‡": r"\ddag{}",
-        "§": r"\S{}",
-    }
-)
-
-
-def _latex_text(text: str) -> str:
-    return re.sub("-(?=-)", "-{}", _one_line(text).translate(_LATEX))
-
-
-def _latex_row(cells: Sequence[Cell]) -> str:
-    parts = [
-        ("%s", r"\textbf{%s}", r"\underline{%s}")[cell.place] % _latex_text(cell.text)
-        + (cell.deviation and rf"{{\tiny$\pm${cell.deviation}}}")
-        + _latex_text(cell.marks)
-        for cell in cells
-    ]
-    return " & ".join(parts) + r" \\"
-
-
-def latex(boards: Boards) -> str:
-    lines = [r"% Needs \usepackage{booktabs}."]
-    for table in map(lay_out, boards):
-        lines += [
-            r"\begin{table*}",
-            r"\centering\footnotesize\setlength{\tabcolsep}{2.5pt}",
-            rf"\caption{{{_latex_text(f'{table.title}. {table.subtitle}')}}}",
-            rf"\begin{{tabular}}{{{'l' * (len(table.head) - 3)}rrr}}",
-            r"\toprule",
-            _latex_row([*map(Cell, table.head)]),
-            r"\midrule",
-            *map(_latex_row, table.body),
-            *([r"\midrule", *map(_latex_row, table.foot)] if table.foot else []),
-            r"\bottomrule",
-            r"\end{tabular}",
-            r"\par\smallskip\raggedright",
-            *map(_latex_text, table.notes),
-            r"\end{table*}",
-            *(_one_line(f"% {name}: {line}") for name, line in table.commands.items()),
-        ]
-    return "\n".join(lines) + "\n"
 
 
 def _html_row(cells: Sequence[Cell]) -> str:
@@ -174,7 +122,7 @@ def html(boards: Boards) -> str:
     return page.replace("<!-- tables -->", "\n".join(lines))
 
 
-FORMATS: dict[str, Callable[[Boards], str]] = {
+FORMATS: dict[str, Callable[..., str]] = {
     "markdown": markdown,
     "csv": comma_separated,
     "latex": latex,

@@ -1,12 +1,23 @@
 """A leaderboard as cells and notes: what Markdown, LaTeX and HTML all show."""
 
+import re
 from dataclasses import dataclass
+from itertools import compress
 from statistics import median, stdev
 
-from lecf_bench.evaluation.metrics import parse
+from lecf_bench.evaluation.metrics import parse, shown
 from lecf_bench.reports.leaderboard import Leaderboard
-from lecf_bench.reports.runs import Row
+from lecf_bench.reports.rows import Row
 from lecf_bench.reports.statistics import LEVEL
+from lecf_bench.reports.users import what_is_covered
+
+MARKS = {
+    "†": "A run reached its limit before early stopping, so it may be undertrained.",
+    "‡": "Untuned: no sweep chose these settings.",
+    "§": "Tuned on another split or graph, where these test rows may have taken part.",
+    "¶": "Trained on the training and the validation split, so it saw more than an unmarked row.",
+}
+PLACES = "The best figure of a column is bold and the second best is underlined."
 
 
 @dataclass(frozen=True)
@@ -31,13 +42,27 @@ class Table:
     commands: dict[str, str]
 
 
+def one_line(text: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f\x85\u2028\u2029]+", " ", text)
+
+
 def metric_title(key: str) -> str:
     metric, k = parse(key)
     return f"{metric.title}@{k}"
 
 
-def seconds_per_epoch(row: Row) -> float:
-    return median(run.record["seconds_per_epoch"] for run in row.runs)
+def seconds_per_epoch(row: Row) -> float | None:
+    known = [x for run in row.runs if (x := run.record["seconds_per_epoch"]) is not None]
+    return median(known) if known else None
+
+
+def split_in_words(row: Row) -> str:
+    if len(row.by_split) == 1:
+        return f"Split: {row.first['split']}."
+    seeds = ", ".join(
+        str(r[0].record["config"]["data"]["split_seed"]) for r in row.by_split.values()
+    )
+    return f"Splits: {row.first['split'].rpartition(', seed ')[0]}, seeds {seeds}."
 
 
 def deviation(row: Row, metric: str) -> float | None:
@@ -48,9 +73,9 @@ def deviation(row: Row, metric: str) -> float | None:
 def lay_out(board: Leaderboard) -> Table:
     body = [
         [
-            Cell(row.name, marks=_marks(row)),
+            Cell(row.name, marks=marks(row)),
             *(_figure(board, row, key) for key in board.metrics),
-            Cell(str(len(row.runs)), len(row.runs)),
+            Cell(str(len(row.seeds)), len(row.seeds)),
             Cell("–" if row.trials is None else str(row.trials), row.trials),
             _seconds(seconds_per_epoch(row)),
         ]
@@ -64,12 +89,16 @@ def lay_out(board: Leaderboard) -> Table:
         ]
         for row, gains in board.improvements.items()
     ]
-    users = board.rows[0].first["test_users"]
+    best = board.rows[0]
+    counts = [runs[0].record["test_users"] for runs in best.by_split.values()]
+    users = f"{'about ' * (len(counts) > 1)}{sum(counts) // len(counts):,}"
+    over = "seeds and splits" if len(counts) > 1 else "seeds"
+    named = next((row for row in board.rows if row.first["source_digest"]), best)
     prints = sorted({row.first["fingerprint"] for row in board.rows})
     return Table(
         board.data,
-        f"Test figures in percent over {users:,} users: mean ± standard deviation over seeds. "
-        f"Fingerprint {', '.join(prints)}.",
+        f"Test figures in percent over {users} users: mean ± standard deviation over {over}. "
+        f"{split_in_words(named)} Fingerprint {', '.join(prints)}.",
         ["Model", *map(metric_title, board.metrics), "Seeds", "Trials", "s/epoch"],
         body,
         foot,
@@ -78,11 +107,14 @@ def lay_out(board: Leaderboard) -> Table:
     )
 
 
-def _marks(row: Row) -> str:
-    return "†" * (not row.converged) + "‡" * (row.trials == 0) + "§" * row.tuned_elsewhere
+def marks(row: Row) -> str:
+    applies = not row.converged, row.trials == 0, row.tuned_elsewhere, row.is_refit
+    return "".join(compress(MARKS, applies))
 
 
-def _seconds(seconds: float) -> Cell:
+def _seconds(seconds: float | None) -> Cell:
+    if seconds is None:
+        return Cell("–")
     return Cell(f"{seconds:.2f}" if seconds >= 0.01 else "<0.01", seconds)
 
 
@@ -90,39 +122,48 @@ def _figure(board: Leaderboard, row: Row, key: str) -> Cell:
     mean, spread = row.mean(key), deviation(row, key)
     if mean is None:
         return Cell("–")
-    shown = {round(100 * m, 2) for other in board.rows if (m := other.mean(key)) is not None}
-    place = 1 + sum(figure > round(100 * mean, 2) for figure in shown)
-    marks = ""
+    sign, figure = parse(key)[0].sign, round(shown(key, mean), 2)
+    figures = {round(shown(key, m), 2) for r in board.rows if (m := r.mean(key)) is not None}
+    place = 1 + sum(sign * other > sign * figure for other in figures)
+    arrow = ""
     if board.baseline and board.p_values.get((row, key), 1) < LEVEL:
-        marks = "↑" if mean > (board.baseline.mean(key) or 0) else "↓"
-    return Cell(
-        f"{100 * mean:.2f}",
-        mean,
-        place if place <= 2 else 0,
-        "" if spread is None else f"{100 * spread:.2f}",
-        marks,
-    )
+        arrow = "↑" if mean > (board.baseline.mean(key) or 0) else "↓"
+    spread_text = "" if spread is None else f"{shown(key, spread):.2f}"
+    return Cell(f"{shown(key, mean):.2f}", mean, place if place <= 2 else 0, spread_text, arrow)
+
+
+def baseline_in_words(board: Leaderboard) -> str:
+    split = "validation" if board.chosen_on == "valid" else "test"
+    return f"By {split} Recall@20, that is {board.baseline.name}." if board.baseline else ""
+
+
+def coverage(board: Leaderboard) -> str:
+    tested = dict.fromkeys([board.baseline, *(row for row, _ in board.p_values)])
+    return what_is_covered([row for row in tested if row])
+
+
+def units(metrics: list[str]) -> list[str]:
+    names = {key.partition("@")[0] for key in metrics}
+    notes = {"novelty": "Novelty is in bits.", "gini": "A lower Gini is better."}
+    return [note for name, note in notes.items() if name in names]
 
 
 def _notes(board: Leaderboard) -> list[str]:
-    rows = board.rows
-    notes = ["The best figure of a column is bold and the second best is underlined."]
-    if board.baseline and board.p_values:
+    rows, notes = board.rows, [PLACES, *units(board.metrics)]
+    if board.p_values:
         notes.append(
-            f"↑ and ↓: significantly above or below {board.baseline.name}, the best baseline on "
-            "validation Recall@20. Paired t-test over users, each averaged over seeds; "
-            f"p < {LEVEL} after Holm's correction for {len(board.p_values)} tests."
+            f"↑ and ↓: significantly above or below the best baseline, at p < {LEVEL} after Holm's "
+            f"correction for {len(board.p_values)} tests. {baseline_in_words(board)} "
+            + coverage(board)
         )
     if board.improvements:
-        notes.append("% Improv. is relative to each column's best figure outside the LECF family.")
-    if not all(row.converged for row in rows):
-        notes.append("† A run reached its limit before early stopping, so it may be undertrained.")
-    if any(row.trials == 0 for row in rows):
-        notes.append("‡ Untuned: no sweep chose these settings.")
-    if any(row.tuned_elsewhere for row in rows):
-        notes.append(
-            "§ Tuned on another split or graph, where these test rows may have taken part."
-        )
+        ours = ", ".join(row.name for row in board.ours)
+        is_family = all(row.group in ("lecf", "ablation") for row in board.ours)
+        ours = "the LECF family" if is_family and len(board.ours) > 3 else ours
+        notes.append(f"% Improv. is relative to each column's best figure apart from {ours}.")
+    notes += [
+        f"{mark} {text}" for mark, text in MARKS.items() if any(mark in marks(r) for r in rows)
+    ]
     inherit = any(row.group == "ablation" for row in rows)
     notes.append(
         "Trials is the tuning budget, on validation."
@@ -131,14 +172,15 @@ def _notes(board: Leaderboard) -> list[str]:
     machines: dict[str, dict[str, None]] = {}
     for row in rows:
         for run in row.runs:
-            machines.setdefault(_machine(run.record["hardware"]), {})[row.name] = None
+            if run.record["hardware"]:
+                machines.setdefault(_machine(run.record["hardware"]), {})[row.name] = None
     where = [
         name if len(machines) == 1 else f"{name} for {', '.join(names)}"
         for name, names in machines.items()
     ]
     notes.append(
         "s/epoch is the median time of a training epoch, or of the whole fit for a model without "
-        f"epochs. Measured on {'; '.join(where)}."
+        f"epochs. Measured on {'; '.join(where) or 'no machine'}."
     )
     return notes + board.warnings
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from lecf_bench.reports.formats import FORMATS
 from lecf_bench.reports.leaderboard import Leaderboard, leaderboards
-from lecf_bench.reports.runs import Run, find_runs, group_rows, record_files
+from lecf_bench.reports.rows import group_rows
+from lecf_bench.reports.runs import Run, find_runs, record_files
 from lecf_bench.runs.records import Record, read_record, with_users
 from lecf_bench.support.errors import require
 from lecf_bench.support.files import write_json, write_text
@@ -33,7 +34,10 @@ def export(runs: Iterable[Run], folder: Path, force: bool = False) -> list[str]:
     sources: dict[Path, Run] = {}
     for run in (run for row in rows for run in row.runs):
         data, label = folder_name(run.record["data"]), folder_name(run.record["label"])
-        path = folder / "records" / data / label / f"seed{run.record['seed']}.json"
+        config = run.record["config"]
+        label += "+valid" * (config["data"]["train_on"] == "train+valid")
+        split = f"split{config['data']['split_seed']}" * config["pooled"]
+        path = folder / "records" / data / label / split / f"seed{run.record['seed']}.json"
         other = sources.setdefault(path, run)
         require(
             other is run,
@@ -49,7 +53,7 @@ def export(runs: Iterable[Run], folder: Path, force: bool = False) -> list[str]:
         )
     for path, record in {path: portable(run) for path, run in sources.items()}.items():
         write_json(path, record)
-    return left_out
+    return list(left_out.values())
 
 
 def tables(folder: Path) -> dict[Path, str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from lecf_bench.data.dataset import Dataset
 from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.runs.config import HARDWARE, TUNING, RunConfig
 from lecf_bench.support.files import delimited, write_text
@@ -27,6 +28,7 @@ class SweepOutcome:
     """The settings of `best`."""
     edges: list[str]
     """A sentence for each of them that lies at an end of its range."""
+    split: str
 
     def table(self, figure: Callable[[float], Any] = float) -> list[list[Any]]:
         names = list(self.trials[0].point) if self.trials else []
@@ -47,7 +49,7 @@ class SweepOutcome:
 
 
 def conclude(
-    shared: SharedTrials, config_of: Callable[[Point], RunConfig], fingerprint: str
+    shared: SharedTrials, config_of: Callable[[Point], RunConfig], dataset: Dataset
 ) -> SweepOutcome:
     folder, trials = shared.folder, shared.trials()
     saved = {trial.number for trial in read_trials(folder) if trial.done}
@@ -58,11 +60,11 @@ def conclude(
     best = max(finished, key=lambda trial: (trial.value or 0, trial.tie_break), default=None)
     config = config_of(best.point) if best else None
     edges = shared.space.edges(best.point) if best else []
-    outcome = SweepOutcome(folder, trials, best, config, edges)
+    outcome = SweepOutcome(folder, trials, best, config, edges, dataset.report["split"])
     write_text(folder / TRIALS, delimited(outcome.table()))
     if best and config:
         config.tuning_trials = sum(trial.done for trial in trials)
-        config.tuned_model, config.tuned_on = config.model_name, fingerprint
+        config.tuned_model, config.tuned_on = config.model_name, dataset.fingerprint
         notes = [
             f"Validation {config.eval.select} {best.value:.2%}, in trial {best.number}.",
             *edges,

@@ -21,7 +21,7 @@ from lecf_bench.runs.config import RunConfig, require_one_device, resolve
 from lecf_bench.runs.identity import changes, identity
 from lecf_bench.runs.monitor import EpochRow
 from lecf_bench.runs.tracking import Tracker, tracked
-from lecf_bench.runs.training import Training
+from lecf_bench.runs.training import Training, check_suits
 from lecf_bench.support import pool
 from lecf_bench.support.dotted import flatten, parse_overrides
 from lecf_bench.support.errors import DivergedError, InputError, require
@@ -104,6 +104,8 @@ class Search:
                 require_one_device(self.config({name: value}))
         self.base = self.config({})
         self.data = data or KGDataModule(self.base.data, self.base.eval)
+        require(self.data.has_valid, "A sweep needs a validation split to choose by.")
+        check_suits(self.base.model_name, self.data)
         stem = Path(folder_name(self.data.dataset.name), spec.path.stem)
         self.folder = Path(out or "sweeps" / stem)
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -260,7 +262,7 @@ class Search:
 
     def conclude(self) -> SweepOutcome:
         with FileLock(self.folder / ".lock"):  # the last worker here writes the complete result
-            outcome = conclude(self.shared, self.config, self.data.dataset.fingerprint)
+            outcome = conclude(self.shared, self.config, self.data.dataset)
         if self.bad_input and not any(trial.done for trial in outcome.trials):
             raise self.bad_input
         return outcome

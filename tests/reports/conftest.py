@@ -60,6 +60,8 @@ def make_run(tmp_path):
             "fingerprint": "f1",
             "split_digest": "s1",
             "graph_digest": "g1",
+            "source_digest": "p1",
+            "split": "random, seed 0",
             "versions": {},
             "valid": {"recall@20": skill},
             "test": test,
@@ -71,7 +73,7 @@ def make_run(tmp_path):
             "hardware": {"device": "cpu", "cpu": "Chip", "threads": 2, "processes": 1},
         }
         write_json(tmp_path / folder / "result.json", record | changes)
-        ranks = Ranks(100, history, held_out, rank, is_head)
+        ranks = Ranks(100, history, held_out, rank, is_head, np.ones(USERS, int))
         (tmp_path / folder / "ranks.npz").write_bytes(ranks.to_bytes())
         return {key: values[COLD:] for key, values in columns.items()}
 

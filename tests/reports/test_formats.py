@@ -57,11 +57,21 @@ def test_in_a_spreadsheet(render):
     assert [row["model"] for row in rows[:-1]] == [n.replace("=", "'=") for n in NAMES]
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_in_latex(render, tmp_path):
-    table = render("latex")
-    assert r"a\textbar{}b" in table
+@pytest.mark.parametrize("sets", [1, 3, 8])
+def test_in_latex(sets, render, make_run, cli, tmp_path):
+    for n in range(1, sets):
+        other = {"data": f"set_{n}", "fingerprint": f"f{n + 1}", "split_digest": f"s{n + 1}"}
+        make_run(f"r/more{n}a", skill=0.4, label=NAMES[0], **other)
+        make_run(f"r/more{n}b", "lecf", skill=0.6, **other)
+    table = cli("leaderboard", "r", "--format", "latex", "--caption", "100% & more").out
     assert r"\textless{}script\textgreater{}" in table
+    assert [
+        table.count(x) for x in ("begin{table*}", r"\label{tab:results}", r"{100\% \& more}")
+    ] == [1] * 3
+    [row] = [line for line in table.splitlines() if line.startswith(r"a\textbar{}b")][:1]
+    assert row.count(" & ") == (5 if sets == 1 else 2 * min(sets, 6))
+    if not shutil.which("pdflatex"):
+        pytest.skip("compiling needs pdflatex")
     start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
     (tmp_path / "t.tex").write_text(f"{start}\n{table}\\end{{document}}", "utf-8")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "t.tex"]

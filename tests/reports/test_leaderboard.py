@@ -7,11 +7,10 @@ import sys
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from lecf_bench.reports import runs
 from lecf_bench.reports.publishing import SUFFIXES, tables
-from lecf_bench.reports.statistics import holm
+from lecf_bench.reports.statistics import holm, paired_test
 
 
 @pytest.fixture
@@ -25,7 +24,7 @@ def table(cli):
 
 def test_figures_significance_and_improvement(make_run, table, cli):
     # kgat leads on test and bpr on validation.
-    skills = {"lecf": 0.5, "lecf-no-eq": 0.45, "kgat": 0.41, "bpr": 0.4, "cke": 0.2}
+    skills = {"lecf": 0.55, "lecf-no-eq": 0.5, "kgat": 0.41, "bpr": 0.4, "cke": 0.2}
     users = {
         model: [
             make_run(
@@ -49,7 +48,7 @@ def test_figures_significance_and_improvement(make_run, table, cli):
             spread = 100 * values.mean(1).std(ddof=1)
             assert float(rows[model][f"{key} sd"]) == pytest.approx(spread, abs=1e-4)
             if model != "bpr":
-                tests[model, key] = stats.ttest_rel(values.mean(0), figures["bpr"].mean(0)).pvalue
+                tests[model, key] = paired_test([values], [figures["bpr"]]).p
         gain = figures["lecf"].mean() / max(figures[m].mean() for m in ("kgat", "bpr")) - 1
         assert float(rows["lecf"][f"{key} improv"]) == pytest.approx(100 * gain, abs=1e-4)
     shown = [float(rows[model][f"{key} p"]) for model, key in tests]
@@ -168,3 +167,74 @@ def test_reports_import_no_torch(make_run, tmp_path):
         "assert 'torch' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True)
+
+
+def test_a_table_is_about_the_users_own_rows_or_those_named(make_run, table, cli):
+    skills = {"mine:Model": 0.6, "lecf": 0.45, "recbole:KGIN": 0.3, "bpr": 0.2}
+    for n, (model, skill) in enumerate(skills.items()):
+        make_run(f"r/{n}", model, skill=skill)
+
+    def about(*arguments):
+        rows = table("r", *arguments)
+        kinds = "recall@20 p", "recall@20 improv", "best_baseline"
+        return [[name for name, r in rows.items() if r[key] not in ("", "False")] for key in kinds]
+
+    assert about() == [["mine:Model"], ["mine:Model"], ["lecf"]]
+    assert about("--ours", "bpr", "lecf") == [["lecf", "bpr"], ["lecf", "bpr"], ["mine:Model"]]
+    rows = table("r")
+    gain = float(rows["mine:Model"]["recall@20"]) / float(rows["lecf"]["recall@20"]) - 1
+    assert float(rows["mine:Model"]["recall@20 improv"]) == pytest.approx(100 * gain, abs=0.01)
+    assert "Did you mean 'lecf'" in cli("leaderboard", "r", "--ours", "lecv", status=2).err
+
+
+def test_any_cut_off_comes_from_the_ranks_of_runs_and_of_published_records(table, cli):
+    wanted = ["map@7", "recall@50", "precision@100"]
+    cli("fit", "--model", "item-knn", "--out", "r/a")
+    cli("fit", "--model", "pop", "--out", "r/b")
+    cli("leaderboard", "r", "--publish", "pub")
+    settings = "eval.ks=[7,50,100]", "eval.metrics=[map,precision]"
+    expected = json.loads(cli("test", "r/a", "--json", *settings).out)["test"]
+    for folder in ("r", "pub"):
+        row = table(folder, "--metrics", *wanted, "--ours", "item-knn")["item-knn"]
+        assert [float(row[k]) for k in wanted] == pytest.approx(
+            [100 * expected[k] for k in wanted], abs=1e-4
+        )
+        assert all(row[f"{key} p"] for key in wanted)
+    assert (
+        "lack gini@20, recall@101"
+        in cli("leaderboard", "r", "--metrics", "recall@101", "gini@20").err
+    )
+
+
+def test_a_lower_gini_is_best_and_novelty_is_in_bits(cli, table):
+    cli("benchmark", "--models", "pop", "item-knn", "--seeds", 1, "eval.metrics=[gini,novelty]")
+    rows = table("runs", "--ours", "item-knn")
+    assert float(rows["item-knn"]["gini@20"]) < float(rows["pop"]["gini@20"])
+    assert float(rows["item-knn"]["gini@20 improv"]) > 0
+    assert 1 < float(rows["pop"]["novelty@20"]) < 8
+    lines = cli("leaderboard", "runs", "--metrics", "gini@20").out.splitlines()
+    assert [line.split()[1] for line in lines if "**" in line] == ["item-knn"]
+
+
+def test_splits_pool_into_one_row(table, cli, tmp_path):
+    command = ["benchmark", "--models", "pop", "bpr", "--seeds", 2, "trainer.max_epochs=2"]
+    cli(*command, "--splits", 2)
+    assert "starting" not in cli(*command, "--splits", 2).err
+    cli(*command, "--splits", 3)
+    rows, paths = table("runs"), sorted(tmp_path.glob("runs/demo/bpr/split*/seed*/result.json"))
+    records = [json.loads(path.read_text()) for path in paths]
+    assert len({record["split_digest"] for record in records}) == 3
+    assert (rows["bpr"]["seeds"], rows["bpr"]["splits"], len(rows)) == ("2", "3", 2)
+    mean = np.mean([100 * record["test"]["recall@20"] for record in records])
+    assert float(rows["bpr"]["recall@20"]) == pytest.approx(mean, abs=1e-4)
+    assert "seeds 0, 1, 2" in cli("leaderboard", "runs").out
+    assert "users, seeds and splits" in cli("compare", "runs/demo/bpr", "runs/demo/pop").out
+    cli("leaderboard", "runs", "--publish", "pub")
+    assert table("pub") == rows
+    shutil.rmtree("runs/demo/pop/split2")  # means over other splits share no table
+    assert cli("leaderboard", "runs").out.count("# demo") == 2
+
+
+def test_a_given_split_is_not_pooled_with_itself(cli):
+    cli("data", "demo", "--export", "fixed")
+    assert "not drawn at random" in cli("benchmark", "--data", "fixed", "--splits", 2, status=2).err

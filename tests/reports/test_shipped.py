@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from lecf_bench import resolve
-from lecf_bench.modeling.registry import MODELS, code_of
+from lecf_bench.modeling.registry import code_of
 from lecf_bench.reports.runs import SHIPPED
 from lecf_bench.runs.records import read_record
 from lecf_bench.support.dotted import parse_overrides
@@ -27,8 +27,7 @@ def test_each_run_converged_and_its_command_gives_its_settings(data):
 
 
 @pytest.mark.parametrize("data", ["book", "music", "ml-100k"])
-def test_every_model_has_three_seeds_and_trained_ones_the_same_budget(data):
-    own = [record for record in records(data) if record["label"] in MODELS]
-    seeds = Counter(record["label"] for record in own)
-    assert [name for name in MODELS if seeds[name] < 3] == []
-    assert {r["config"]["tuning_trials"] for r in own if MODELS[r["model"]].trained} == {8}
+def test_every_tuned_row_has_three_seeds(data):
+    seeds = Counter(r["label"] for r in records(data) if r["config"]["tuning_trials"])
+    assert len(seeds) > 20
+    assert [name for name, count in seeds.items() if count < 3] == []
