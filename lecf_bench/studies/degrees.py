@@ -3,14 +3,12 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from lecf_bench.data.load import load_dataset
-from lecf_bench.runs.config import resolve_data
 from lecf_bench.studies.shared import figures
 from lecf_bench.studies.shared.setup import Row, Setup
 
 
 def measure(setup: Setup) -> list[Row]:
-    data = load_dataset(resolve_data(setup.data, setup.overrides))
+    data = setup.dataset
     users, items = np.concatenate([data.train, data.valid, data.test]).T
     ends = {"users": users, "items": items, "entities": data.triples[:, ::2].ravel()}
     return [

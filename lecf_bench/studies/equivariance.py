@@ -23,7 +23,7 @@ LABELS = {"boost": "Boost: hyperbolic angle α", "rotation": "Rotation: angle β
 
 
 def measure(setup: Setup) -> list[Row]:
-    for name in setup.models:
+    for name in map(setup.model_of, setup.models):
         movable = hasattr(model_class(name), "move_points") and name != "lecf-no-hg"
         require(movable, f"{name} has no points on a hyperboloid to move.")
     found = defaultdict(list)

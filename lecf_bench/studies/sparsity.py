@@ -12,7 +12,7 @@ REMOVED = (0.0, 0.2, 0.4, 0.6)
 def measure(setup: Setup) -> list[Row]:
     rows = []
     for share in REMOVED:
-        runs = setup.train(MODELS, f"sparsity-{share}" if share else "", drop_train=share)
+        runs = setup.train(MODELS, f"sparsity-{share}" if share else "", {"data.drop_train": share})
         for model, jobs in runs.items():
             tests = [job.record["test"] for job in jobs]
             users = jobs[0].record["test_users"]

@@ -13,7 +13,13 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 """Okabe and Ito's palette for colour-blind readers."""
 MARKERS = "os^Dv<>P"
 DASHES = ("-", "--", "-.", ":")
-LABELS = {"recall@20": "Test Recall@20 (%)", "ndcg@20": "Test NDCG@20 (%)"}
+HATCHES = ("", "//", "..", "xx", "\\\\")
+LABELS = {
+    "recall@20": "Test Recall@20 (%)",
+    "ndcg@20": "Test NDCG@20 (%)",
+    "valid recall@20": "Validation Recall@20 (%)",
+    "valid ndcg@20": "Validation NDCG@20 (%)",
+}
 
 
 def plain(text: str) -> str:
@@ -70,3 +76,26 @@ def bars(axes: Axes, rows: Sequence[Row], key: str, label: str) -> None:
     axes.grid(False, axis="y")
     axes.margins(x=0.15, y=0.02)
     axes.set_xlabel(label)
+
+
+def grouped_bars(axes: Axes, rows: Sequence[Row], group: str, series: str, metric: str) -> None:
+    """For each value of `group`, a bar for each value of `series` that has a figure."""
+    groups, names = (list(dict.fromkeys(row[key] for row in rows)) for key in (group, series))
+    width = 0.8 / len(names)
+    for n, name in enumerate(names):
+        own = [row for row in rows if row[series] == name and row[metric] is not None]
+        axes.bar(
+            [groups.index(row[group]) + (n + 0.5) * width - 0.4 for row in own],
+            [row[metric] for row in own],
+            width,
+            yerr=[row[f"{metric} sd"] or 0 for row in own],
+            label=plain(name),
+            color=COLOURS[n % 6],
+            hatch=HATCHES[n % 5],
+            edgecolor="white",
+            error_kw={"linewidth": 1},
+        )
+    slanted: Any = {"rotation": 25, "ha": "right"} if sum(map(len, groups)) > 40 else {}
+    axes.set_xticks(range(len(groups)), [*map(plain, groups)], **slanted)
+    axes.grid(False, axis="x")
+    axes.set_ylabel(LABELS[metric])
