@@ -152,6 +152,27 @@ def ease(threads: int) -> None:
         show("irspack's EASE", name, target, theirs, own if equal else None)
 
 
+def ials(threads: int) -> None:
+    """Each side's best figure over the same settings, and its least time to come within 1%."""
+    from irspack import IALSRecommender
+
+    data, theirs, own = KGDataModule("ml-1m"), [], []
+    x = matrix(data)
+    for l2, weight, epochs in itertools.product((0.003, 0.01, 0.03), (0.1, 0.3, 1), (2, 3, 5, 10)):
+        given = {"alpha0": weight, "reg": l2, "train_epochs": epochs, "n_threads": threads}
+        with threadpool_limits(1, "blas"):
+            seconds, peer = fastest(lambda g=given: IALSRecommender(x, 64, **g).learn(), 1)
+        figure = recall(data, lambda block, peer=peer: torch.tensor(peer.get_score(block.numpy())))
+        theirs.append((seconds, figure))
+        given = {"unobserved": weight, "l2": l2, "epochs": epochs}
+        seconds, model = fastest(lambda g=given: build_model("ials", data, **g), 1)
+        own.append((seconds, model.evaluate(data.valid).metrics["recall@20"]))
+    target, seconds = best_of(iter(sorted(theirs)))
+    reached = min((time for time, figure in own if figure >= 0.99 * target), default=None)
+    label = f"irspack's iALS (our best: {100 * max(figure for _, figure in own):.1f})"
+    show(label, "ml-1m", target, seconds, reached)
+
+
 def lightgcn(threads: int) -> None:
     for name in ("book", "ml-100k"):
         data = KGDataModule(name)
@@ -160,7 +181,7 @@ def lightgcn(threads: int) -> None:
 
 
 def main() -> None:
-    comparisons = {"bpr": bpr, "ease": ease, "lightgcn": lightgcn}
+    comparisons = {"bpr": bpr, "ease": ease, "ials": ials, "lightgcn": lightgcn}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", nargs="+", choices=comparisons, default=list(comparisons))
     parser.add_argument("--threads", type=int, default=2)

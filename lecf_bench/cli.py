@@ -15,14 +15,17 @@ from lecf_bench.support.signals import remembering_ctrl_c
 COMMANDS = {
     "fit": "train a model, then test its best checkpoint",
     "test": "evaluate a run's best checkpoint again",
-    "recommend": "list each user's best items",
+    "refit": "train a run's settings again on more of its data",
+    "recommend": "list the best items for users or histories, with reasons",
+    "export": "write a run's vectors",
+    "evaluate": "test a ranking that was made elsewhere",
     "data": "describe or export a data set",
     "models": "list the models, or one model's settings",
     "sweep": "tune a model from a W&B sweep file, with no account",
     "benchmark": "train several models with several seeds",
     "leaderboard": "make a table from run records",
     "compare": "test whether two runs differ",
-    "study": "run one of the paper's experiments",
+    "study": "make a figure and its table",
 }
 """Each is a module of `lecf_bench.commands` with `add_arguments(parser)` and `run(args)`."""
 

@@ -140,3 +140,12 @@ def test_recommendations_are_ranked_as_they_are_read():
 def test_a_label_stays_text_in_a_figure(label, cli):
     cli("study", "sparsity", "--models", "pop", "--seeds", 1, f"label={label}")
     assert label in Path("studies/demo/sparsity.tsv").read_text()
+
+
+@pytest.mark.parametrize("name", ["users.tsv", "data.npz"])
+def test_a_run_replaces_no_file_that_it_finds_in_its_folder(name, shop, cli):
+    Path("shop", name).write_text("mine")
+    cli("recommend", "run", "--out", "recs.tsv")
+    for command in (["fit", "--model", "pop"], ["evaluate", "recs.tsv", "--label", "x", "--force"]):
+        assert name in cli(*command, "--data", "shop", "--out", "shop", status=2).err
+    assert Path("shop", name).read_text() == "mine"

@@ -208,7 +208,7 @@ def test_a_default_has_one_source(name):
     """The class holds the defaults. Only a variant of another model has any in its YAML."""
     defaults = vars(model_class(name).Settings())
     listed = yaml.safe_load((SHIPPED / "models" / f"{name}.yaml").read_text()).get("model", {})
-    assert bool(listed) == name.startswith("lecf-")
+    assert bool(listed) == name.startswith(("lecf-", "ease-"))
     assert [key for key, value in listed.items() if value == defaults[key]] == []
 
 

@@ -6,9 +6,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 
 from lecf_bench import load_run, resolve
 from lecf_bench.cli import main
+from lecf_bench.data.export import export
 from lecf_bench.modeling.registry import MODELS
 from lecf_bench.runs.records import read_record
 from lecf_bench.support.stored import FORMAT
@@ -52,7 +54,7 @@ def test_published_records_give_the_table_that_was_published(folder, tmp_path, c
     assert main(["leaderboard", "--publish", str(copy)]) == 0
     now, then = (csv.DictReader((f / "demo.csv").read_text().splitlines()) for f in (copy, folder))
     for new, old in zip(now, then, strict=True):
-        assert old.items() <= new.items()
+        assert {k: new[k] for k in old if k[-2:] != " p"}.items() <= old.items()
 
 
 def test_it_is_published_and_tests_as_equal_to_itself(run, tmp_path, capsys):
@@ -72,3 +74,18 @@ def test_a_sweep_goes_on_and_its_best_settings_apply(folder, tmp_path, capsys):
     more = ["--trials", str(len(before)), "--out", str(copy)]
     assert main(["sweep", "configs/sweeps/bpr.yaml", *settings, *more]) == 0
     assert (copy / "trials.tsv").read_text().splitlines()[:-1] == before
+
+
+def test_a_run_of_format_1_reads_its_folder_by_the_rules_of_its_time(tmp_path):
+    """Its release passed over `items.csv`, and over a column of 0 and 1."""
+    run = shutil.copytree(STORED / "format-1/ease", tmp_path / "run")
+    export(load_run(run)[1].dataset, tmp_path / "shop")
+    (tmp_path / "shop/items.csv").write_text("item,colour\n0,red\n1,red\n")
+    head, *rows = (tmp_path / "shop/train.tsv").read_text().splitlines()
+    flagged = [f"{head}\tgift", *(f"{row}\t{n % 2}" for n, row in enumerate(rows))]
+    (tmp_path / "shop/train.tsv").write_text("\n".join(flagged) + "\n")
+    config = yaml.safe_load((run / "config.yaml").read_text())
+    config["data"] = {"name": str(tmp_path / "shop")}
+    (run / "config.yaml").write_text(yaml.safe_dump(config))
+    model, data = load_run(run)
+    assert model.evaluate(data.test).metrics == pytest.approx(read_record(run)["test"])

@@ -2,6 +2,10 @@
 
 import argparse
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lecf_bench.runs.experiment import Outcome
 
 
 def accept_overrides(parser: argparse.ArgumentParser, example: str) -> None:
@@ -36,7 +40,32 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
+def accept_metrics(parser: argparse.ArgumentParser) -> None:
+    text = "such as recall@50 map@10; accuracy at any cut-off up to 100 needs no new run"
+    parser.add_argument("--metrics", nargs="+", default=[], metavar="METRIC@K", help=text)
+
+
 def metrics_table(splits: dict[str, dict[str, float]]) -> str:
+    from lecf_bench.evaluation.metrics import shown
+
+    splits = {name: figures for name, figures in splits.items() if figures}
     keys = list(next(iter(splits.values())))
-    rows = [[name, *(f"{100 * row[key]:.2f}" for key in keys)] for name, row in splits.items()]
+    rows = [[name, *(f"{shown(k, row[k]):.2f}" for k in keys)] for name, row in splits.items()]
     return aligned([["(%)", *keys], *rows])
+
+
+def summary(outcome: "Outcome") -> str:
+    record = outcome.record
+    facts = [f"{record['test_users']:,} test users" if record["test"] else "no test"]
+    if record["valid"]:
+        facts.insert(0, f"best epoch {record['best_epoch']} of {record['epochs']}")
+    elif "epochs" in record:
+        rows = record["config"]["data"]["train_on"]
+        facts.insert(0, f"{record['epochs']} epoch{'s' * (record['epochs'] > 1)} on {rows}")
+    lines = [f"{record['label']} on {record['data']}, seed {record['seed']}: {', '.join(facts)}"]
+    lines.append(f"Split: {record['split']}")
+    if rules := [f"{n:,} {rule}" for rule, n in record.get("rules", {}).items() if n]:
+        lines.append(f"The file has {', '.join(rules)}.")
+    if record["test"]:
+        lines.append(metrics_table({"valid": record["valid"], "test": record["test"]}))
+    return "\n".join([*lines, f"Saved in {outcome.folder}"])

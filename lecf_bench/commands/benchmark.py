@@ -9,6 +9,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data", help="a registered name or a folder (default: demo)")
     parser.add_argument("--models", nargs="+", metavar="MODEL", help="default: all built-in ones")
     parser.add_argument("--seeds", type=int, default=3, help="run seeds 0 to N-1 (default: 3)")
+    parser.add_argument("--splits", type=int, default=1, help="random splits, pooled in one row")
     parser.add_argument(
         "--out", type=Path, default="runs", help="runs go to OUT/DATA/MODEL/seedN (default: runs)"
     )
@@ -30,6 +31,7 @@ def run(args: argparse.Namespace) -> int:
         args.data,
         models,
         args.seeds,
+        splits=args.splits,
         out=args.out,
         files=args.config,
         overrides=args.overrides,
@@ -44,16 +46,18 @@ def run(args: argparse.Namespace) -> int:
     for job in sorted(jobs, key=lambda job: job.model):
         splits = (job.record["valid"], job.record["test"]) if job.record else ({}, {})
         figures = [f"{split[HEADLINE]:.2%}" if split else "" for split in splits]
-        rows.append([job.model, str(job.seed), job.status, *figures, job.error])
+        seed = f"{job.seed}, split {job.split}" if args.splits > 1 else str(job.seed)
+        rows.append([job.model, seed, job.status, *figures, job.error])
     print(aligned(rows))
-    finished = [job.folder for job in jobs if job.record]
+    for split in dict.fromkeys(job.record["split"] for job in jobs if job.record):
+        print(f"Split: {split}")
+    finished = [job.folder for job in jobs if job.record and job.record["test"]]
     if finished and args.tune:
         from lecf_bench.reports.formats import markdown
         from lecf_bench.reports.leaderboard import leaderboards, select_runs
 
         print(f"\n{markdown(leaderboards(select_runs(finished)))}", end="")
     elif finished:
-        print(
-            f"For the table: lecf-bench leaderboard {shlex.quote(str(jobs[0].folder.parents[1]))}"
-        )
+        folder = args.out / finished[0].relative_to(args.out).parts[0]
+        print(f"For the table: lecf-bench leaderboard {shlex.quote(str(folder))}")
     return int(any(job.status == "failed" for job in jobs))

@@ -2,7 +2,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from lecf_bench.commands import accept_config, accept_trust, metrics_table
+from lecf_bench.commands import accept_config, accept_trust, metrics_table, summary
 from lecf_bench.support.errors import require
 
 
@@ -43,13 +43,7 @@ def run(args: argparse.Namespace) -> None:
         if outcome:
             tracker.conclude(outcome.record)
     if outcome:
-        record = outcome.record
-        print(
-            f"{record['label']} on {record['data']}, seed {record['seed']}: best epoch "
-            f"{record['best_epoch']} of {record['epochs']}, {record['test_users']:,} test users"
-        )
-        print(metrics_table({"valid": record["valid"], "test": record["test"]}))
-        print(f"Saved in {outcome.folder}")
+        print(summary(outcome))
 
 
 def _trial(args: argparse.Namespace) -> None:

@@ -2,6 +2,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from lecf_bench.commands import accept_metrics
 from lecf_bench.commands.output import check_out, write_out
 from lecf_bench.support.errors import require
 
@@ -16,7 +17,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--format", choices=SUFFIXES.values(), help="default: by the suffix of --out, or markdown"
     )
     parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
-    parser.add_argument("--data", help="only this data set")
+    parser.add_argument("--data", action="append", help="only this data set; repeatable")
+    parser.add_argument(
+        "--ours",
+        nargs="+",
+        default=[],
+        metavar="LABEL",
+        help="the rows to mark (default: your own)",
+    )
+    accept_metrics(parser)
+    parser.add_argument("--caption", default="", help="of a LaTeX table")
+    parser.add_argument("--label", help="of a LaTeX table (default: tab:results)")
     parser.add_argument("--models", nargs="+", default=[], help="only these models or labels")
     parser.add_argument("--shipped", action="store_true", help="add the shipped records to yours")
     parser.add_argument(
@@ -37,8 +48,9 @@ def run(args: argparse.Namespace) -> None:
 
     if args.publish:
         require(
-            not (args.format or args.out or args.shipped),
-            "--publish writes its own tables, so it takes no --format, --out or --shipped.",
+            not (args.format or args.out or args.shipped or args.ours or args.metrics),
+            "--publish writes its own tables, so it takes no --format, --out, --shipped, --ours "
+            "or --metrics.",
         )
         if args.folders:
             runs = select_runs(args.folders, data=args.data, models=args.models)
@@ -48,9 +60,12 @@ def run(args: argparse.Namespace) -> None:
         return
 
     check_out(args.out, args.force)
-    boards = leaderboards(select_runs(args.folders, args.shipped, args.data, args.models))
+    name = args.format or SUFFIXES.get(args.out and args.out.suffix, "markdown")
+    options = {key: value for key in ("caption", "label") if (value := getattr(args, key))}
+    require(name == "latex" or not options, "--caption and --label go with --format latex.")
+    runs = select_runs(args.folders, args.shipped, args.data, args.models)
+    boards = leaderboards(runs, args.ours, args.metrics)
     for board in boards:
         for warning in board.warnings:
             print(warning, file=sys.stderr)
-    text = FORMATS[args.format or SUFFIXES.get(args.out and args.out.suffix, "markdown")](boards)
-    write_out(args.out, [text])
+    write_out(args.out, [FORMATS[name](boards, **options)])

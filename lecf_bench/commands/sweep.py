@@ -20,7 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from lecf_bench.runs.config import RunConfig
     from lecf_bench.tuning.outcome import BEST
     from lecf_bench.tuning.search import sweep
 
@@ -37,6 +36,7 @@ def run(args: argparse.Namespace) -> int:
         wandb=args.wandb,
     )
     print(aligned([list(map(str, row)) for row in outcome.table("{:.2%}".format)]))
+    print(f"Split: {outcome.split}")
     statuses = [trial.status for trial in outcome.trials]
     if "running" in statuses:
         print("Other workers hold trials; the last one writes the final result.", file=sys.stderr)
@@ -44,11 +44,7 @@ def run(args: argparse.Namespace) -> int:
         print("No trial has finished, so there are no best settings.", file=sys.stderr)
         return int("running" not in statuses)
     config, best = outcome.config, outcome.folder / BEST
-    data = [
-        f"data.{key}={value}"
-        for key, value in vars(config.data).items()
-        if key != "name" and value != getattr(RunConfig().data, key)
-    ]
+    data = config.data_arguments()
     names = ["--model", config.model_name, "--data", config.data.name, "--seed", str(config.seed)]
     for sentence in outcome.edges:
         print(sentence)

@@ -10,6 +10,8 @@ from typing import Any
 
 import yaml
 
+from lecf_bench.data.frames import as_name
+from lecf_bench.data.roles import ALIASES
 from lecf_bench.data.settings import DataSettings
 from lecf_bench.data.sources import NAMES
 from lecf_bench.evaluation.settings import EvalSettings
@@ -35,6 +37,7 @@ HARDWARE = (
 TUNING = ("tuning_trials", "tuned_model", "tuned_on")
 """These say where the settings came from."""
 
+COLUMN_KEYS = [f"data.columns.{role}" for role in ALIASES]
 LOCAL_TUNED = Path("configs", "tuned")
 """In the working directory. A file there takes the place of the shipped one."""
 
@@ -57,6 +60,8 @@ class RunConfig:
     """CPU threads; 0 leaves torch's choice. Their number changes a run's rounding."""
     label: str = ""
     """The run's name in tables, where the model's name is not enough."""
+    pooled: bool = False
+    """Whether tables pool it with the runs that differ in `data.split_seed`."""
     tuning_trials: int = 0
     """How many sweep trials chose these settings. A later change to any of them resets it."""
     tuned_model: str = ""
@@ -81,6 +86,13 @@ class RunConfig:
         flat = flatten(self.to_dict())
         kinds = ("model.", "trainer.", "patience", "eval.select")
         return {k: v for k, v in flat.items() if k.startswith(kinds) and k not in HARDWARE}
+
+    def data_arguments(self) -> list[str]:
+        """The `data.*` settings that are not the defaults, as arguments of a command."""
+        usual, own = (
+            flatten(asdict(x), "data.") for x in (DataSettings(self.data.name), self.data)
+        )
+        return [f"{key}={value}" for key, value in own.items() if value != usual.get(key)]
 
     def command(self) -> str:
         """The shortest `fit` command that gives these settings, here and in any other folder."""
@@ -120,7 +132,7 @@ def read_yaml(path: str | Path) -> dict[str, Any]:
 
 def resolve(
     model: str | None = None,
-    data: str | None = None,
+    data: Any = None,
     files: Sequence[str | Path | Layer] = (),
     overrides: Layer | None = None,
     *,
@@ -129,10 +141,11 @@ def resolve(
 ) -> RunConfig:
     """Stack and check a run's settings. `overrides` may be nested or have dotted keys.
 
+    `data` is a name, a folder, a frame of interactions, or frames under the names of their files.
     A stored run is read without the `shipped` YAML, which may have changed since it was made.
     A sweep leaves out the model's own `tuned` file, so that it never builds on an earlier one.
     """
-    given = given_layers(files, overrides)
+    given, data = given_layers(files, overrides), as_name(data)
     for layer in reversed(given):
         named_model, named_data = layer.pop("model.name", None), layer.pop("data.name", None)
         model, data = model or named_model, data or named_data
@@ -157,7 +170,7 @@ def _stack(model: str, data: str, shipped: Sequence[Layer], given: Sequence[Laye
             if "tuning_trials" in layer:  # another sweep's result
                 values |= {"tuned_model": "", "tuned_on": ""}
             values |= layer
-        config = typed(schema, values, [f"trainer.{key}" for key in TRAINER_KEYS])
+        config = typed(schema, values, [*(f"trainer.{k}" for k in TRAINER_KEYS), *COLUMN_KEYS])
         named = {"model_name": model, "data": replace(config.data, name=data)}
         return RunConfig(**vars(config) | named)
 
@@ -183,7 +196,7 @@ def resolve_data(name: str, overrides: Mapping[str, Any]) -> DataSettings:
     schema = make_dataclass(
         "Settings", [("data", DataSettings, field(default_factory=DataSettings))]
     )
-    return replace(typed(schema, overrides).data, name=name)
+    return replace(typed(schema, overrides, COLUMN_KEYS).data, name=name)
 
 
 def _shipped(model: str, data: str, tuned: bool, local: bool = True) -> list[Layer]:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from lecf_bench.runs.config import RunConfig
 from lecf_bench.runs.records import read_record
 from lecf_bench.support.errors import require
 from lecf_bench.support.stored import RESULT, RUN_FILES
-from lecf_bench.support.workers import claim
+from lecf_bench.support.workers import claim, folder_name
 
 CONTINUED = "continued"
 """The subfolder in which a finished run trains on. Its files move up once it has finished too."""
@@ -52,3 +53,15 @@ def clear(folder: Path) -> None:
     shutil.rmtree(folder / CONTINUED, ignore_errors=True)
     for name in reversed(RUN_FILES):
         (folder / name).unlink(missing_ok=True)
+
+
+def in_benchmark(out: Path, data: str, config: RunConfig) -> Path:
+    """OUT/DATA/MODEL/seedN, or OUT/DATA/MODEL/splitK/seedN for a run that is pooled."""
+    model = out / folder_name(data) / folder_name(config.label or config.model_name)
+    return model / (f"split{config.data.split_seed}" * config.pooled) / f"seed{config.seed}"
+
+
+def require_unused(folder: Path) -> None:
+    """Someone's own users.tsv or data.npz must not make way for a run's."""
+    for name in RUN_FILES:
+        require(not (folder / name).exists(), f"{folder} holds {name}. Choose another --out.")

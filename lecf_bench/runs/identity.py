@@ -11,7 +11,7 @@ from lecf_bench.support.dotted import flatten
 
 def identity(config: Mapping[str, Any]) -> dict[str, Any]:
     """A run's dotted settings, less its seed, its hardware, their origin and its data's place."""
-    ignored = {*HARDWARE, *TUNING, "seed", "data.name"}
+    ignored = {*HARDWARE, *TUNING, "seed", "data.name", "data.rules"}
     return {key: value for key, value in flatten(config).items() if key not in ignored}
 
 

@@ -4,19 +4,23 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from lecf_bench.data import cache
+from lecf_bench.data.dataset import Dataset
 from lecf_bench.modeling import plugins
 from lecf_bench.modeling.checkpoints import Checkpoints
 from lecf_bench.modeling.datamodule import KGDataModule
 from lecf_bench.modeling.recommender import Recommender
-from lecf_bench.modeling.registry import UNRECORDED, code_of, is_plug_in, model_class
+from lecf_bench.modeling.registry import OUTSIDE, UNRECORDED, code_of, is_plug_in, model_class
 from lecf_bench.runs import migrations
 from lecf_bench.runs.config import RunConfig, read_yaml, resolve
 from lecf_bench.runs.records import read_record
 from lecf_bench.support import machine
 from lecf_bench.support.dotted import flatten
 from lecf_bench.support.errors import InputError, require
-from lecf_bench.support.stored import BEST, CONFIG, RESULT
+from lecf_bench.support.stored import BEST, CONFIG, DATA, RESULT
 from lecf_bench.support.workers import say
+
+_KEPT = "a run's data, format 2"
 
 
 def read_config(
@@ -26,6 +30,7 @@ def read_config(
     require((folder / CONFIG).is_file(), f"{folder} is not a run: it has no config.yaml.")
     stored = migrations.config(read_yaml(folder / CONFIG))
     name = str(flatten(stored).get("model.name"))
+    require(name != OUTSIDE, f"{folder} holds a ranking that was made elsewhere, and no model.")
     module = name.partition(":")[0]
     require(
         trust or not is_plug_in(name) or plugins.is_trusted(module),
@@ -33,6 +38,18 @@ def read_config(
         "before. If you trust that code, add --trust (in Python, trust=True).",
     )
     return resolve(files=[stored], overrides=overrides, shipped=False)
+
+
+def keep_data(folder: Path, dataset: Dataset) -> None:
+    """A copy in the run's folder, so that the run outlives any change to the data's files."""
+    cache.write(folder / DATA, _KEPT, dataset, compress=True)
+
+
+def data_of(folder: Path, config: RunConfig, overrides: Mapping[str, Any] | None) -> KGDataModule:
+    """The run's own copy, unless it has none or the `overrides` name other files."""
+    named = "data.name" in flatten(overrides or {})
+    kept = None if named else cache.read(folder / DATA, _KEPT)
+    return KGDataModule(kept or config.data, config.eval, train_on=config.data.train_on)
 
 
 def check_code(folder: Path, model: str, code: str, force: bool) -> None:
@@ -70,7 +87,7 @@ def load_run(
         )
     config = read_config(folder, {"trainer.accelerator": "cpu", **(overrides or {})}, trust=trust)
     device = machine.device(config.trainer["accelerator"])
-    data = KGDataModule(config.data, config.eval)
+    data = data_of(folder, config, overrides)
     best = Checkpoints(config.model_name, data.dataset.fingerprint).load_checkpoint(folder / BEST)
     check_code(folder, config.model_name, best["code"], force)
     if (folder / RESULT).exists() and (record := read_record(folder))["status"] != "finished":

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from lecf_bench.data.sources import NAMES
 from lecf_bench.evaluation.groups import UserFigures
 from lecf_bench.modeling.registry import code_in_format_1
 from lecf_bench.support.stored import FORMAT, USERS
@@ -23,7 +24,9 @@ STOPPING = ("patience", "trainer.check_val_every_n_epoch")
 
 def record(content: Any) -> Any:
     if content["format"] == 1:
-        content |= {"format": FORMAT, "split_digest": "", "graph_digest": ""}
+        content |= {"format": FORMAT, "split_digest": "", "graph_digest": "", "source_digest": ""}
+        data = content.get("config", {}).get("data", {})
+        content["split"] = f"data.split={data.get('split')}, seed {data.get('split_seed')}"
         content["code"] = code_in_format_1(str(content.get("model")))
         config(content.get("config", {}))
     return content
@@ -35,7 +38,10 @@ def is_format_1(config: Mapping[str, Any]) -> bool:
 
 
 def config(content: dict[str, Any]) -> dict[str, Any]:
-    """Without a setting, format 1 validated every epoch."""
+    """Without a setting, format 1 validated every epoch, and read folders by fewer rules."""
+    data = content.get("data")
+    if is_format_1(content) and isinstance(data, dict) and data.get("name") not in NAMES:
+        data.setdefault("rules", 1)
     if is_format_1(content) and isinstance(content.get("trainer"), dict):
         content["trainer"].setdefault("check_val_every_n_epoch", 1)
     return content
@@ -69,7 +75,7 @@ def unpack(packed: Mapping[str, Any], means: Mapping[str, float]) -> UserFigures
     for key, steps in zip(packed["columns"], table, strict=True):
         values = np.where(steps == _MISSING, np.nan, steps / _STEPS)
         columns[key] = values + (means[key] - values.mean() if key in means else 0)
-    return UserFigures(packed["bounds"], group, columns)
+    return UserFigures(packed["bounds"], group, columns, np.arange(len(group)))
 
 
 def rounded(figures: UserFigures, means: Mapping[str, float]) -> UserFigures:

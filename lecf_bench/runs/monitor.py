@@ -95,8 +95,10 @@ class Monitor(Checkpoint):
 
     def consider(self, model: Any, metrics: dict[str, float], epoch: int) -> None:
         """Keep the model's weights if they are the best so far."""
-        if self.best and self.settings.merit(metrics) <= self.settings.merit(self.best["valid"]):
-            return
+        if not self.best or self.settings.merit(metrics) > self.settings.merit(self.best["valid"]):
+            self.keep(model, metrics, epoch)
+
+    def keep(self, model: Any, metrics: dict[str, float], epoch: int) -> None:
         self.best = {
             "state_dict": {k: v.to("cpu", copy=True) for k, v in model.state_dict().items()},
             "hyper_parameters": dict(model.hparams),

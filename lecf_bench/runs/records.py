@@ -3,6 +3,8 @@
 import base64
 import lzma
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal, TypedDict
@@ -23,11 +25,13 @@ class Started(TypedDict):
     model: str
     label: str
     data: str
+    split: str
     seed: int
     code: str
     fingerprint: str
     split_digest: str
     graph_digest: str
+    source_digest: str
     command: str
     config: dict[str, Any]
     versions: dict[str, str]
@@ -39,7 +43,7 @@ class Trained(TypedDict, total=False):
     best_epoch: int
     epochs: int
     converged: bool
-    seconds_per_epoch: float
+    seconds_per_epoch: float | None
     seconds_per_evaluation: float | None
     seconds_to_best: float
     seconds: float
@@ -52,6 +56,10 @@ class Record(Started, Trained, total=False):
     test_users: int
     test_all_users: dict[str, float]
     all_test_users: int
+    chosen: list[str]
+    """In a refit: the settings that the first run's validation chose."""
+    rules: dict[str, int]
+    """For a ranking made elsewhere: how often each rule for faulty lists applied."""
     ranks: str
     """In a published record: `ranks.npz`, in base 64."""
     users: dict[str, Any]
@@ -76,17 +84,31 @@ def read_record(path: Path) -> Record:
     return record
 
 
-def read_users(path: Path, record: Record) -> UserFigures:
-    """Each user's test figures, for the `record` that is in the file `path`."""
-    ranks, means = path.with_name(RANKS), record["test"]
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
-        if "ranks" in record or ("users" not in record and ranks.exists()):
-            content = base64.b64decode(record["ranks"]) if "ranks" in record else ranks.read_bytes()
-            figures = UserFigures.of(user_columns(Ranks.from_bytes(content), means))
-        else:
-            figures = migrations.user_figures(path, record)
+        yield
     except (OSError, EOFError, ValueError, KeyError, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise InputError(f"Cannot read the figures of users for {path}: {error}") from error
+
+
+def read_ranks(path: Path, record: Record) -> Ranks | None:
+    """For the `record` that is in the file `path`. A run of format 1 has none."""
+    with _reading(path):
+        if "ranks" in record:
+            return Ranks.from_bytes(base64.b64decode(record["ranks"]))
+        stored = "users" not in record and path.with_name(RANKS).exists()
+        return Ranks.from_bytes(path.with_name(RANKS).read_bytes()) if stored else None
+
+
+def read_users(path: Path, record: Record, bounds: list[int] | None = None) -> UserFigures:
+    """Each user's test figures. `bounds` sets the groups of a run that has ranks."""
+    ranks, means = read_ranks(path, record), record["test"]
+    with _reading(path):
+        if ranks:
+            figures = UserFigures.of(user_columns(ranks, means), ranks.step.cumsum(), bounds)
+        else:
+            figures = migrations.user_figures(path, record)
     require(
         len(figures.group) == record["test_users"]
         and all(abs(v.mean() - means[k]) < 1e-6 for k, v in figures.columns.items() if k in means),

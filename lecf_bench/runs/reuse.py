@@ -4,10 +4,8 @@ import gc
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from lecf_bench.modeling.registry import code_of
-from lecf_bench.runs import experiment, folders, migrations
+from lecf_bench.runs import experiment, folders, migrations, results
 from lecf_bench.runs.config import HARDWARE, TUNING, RunConfig, read_yaml
 from lecf_bench.runs.identity import changes, identity
 from lecf_bench.runs.loading import read_config
@@ -15,7 +13,6 @@ from lecf_bench.runs.records import Record, read_record
 from lecf_bench.runs.tracking import tracked
 from lecf_bench.support.dotted import flatten
 from lecf_bench.support.errors import DivergedError, require
-from lecf_bench.support.files import write_json, write_text
 from lecf_bench.support.stored import CONFIG, RESULT
 from lecf_bench.support.workers import claim, say
 
@@ -37,7 +34,8 @@ def ensure_run(
             raise DivergedError(f"It diverged earlier: {record['error']}")
         if folders.is_finished(folder):  # by another worker, a moment ago
             return read_record(folder)
-        with tracked(config, wandb, f"{folder.parents[1].name}/{folder.parent.name}") as tracker:
+        group = "/".join(folder.parents[config.pooled].parts[-2:])
+        with tracked(config, wandb, group) as tracker:
             if (folder / CONFIG).exists():
                 say(f"{folder}: resuming")
                 outcome = experiment.resume(folder, _here(config, folder), tracker.on_epoch)
@@ -47,8 +45,8 @@ def ensure_run(
             assert outcome is not None
             tracker.conclude(outcome.record)
     gc.collect()  # a Trainer and its model refer to each other
-    select = config.eval.select
-    say(f"{folder}: valid {select} {outcome.record['valid'][select]:.2%}")
+    select, valid = config.eval.select, outcome.record["valid"]
+    say(f"{folder}: valid {select} {valid[select]:.2%}" if valid else f"{folder}: finished")
     return outcome.record
 
 
@@ -58,8 +56,7 @@ def credit_sweep(config: RunConfig, folder: Path, record: Record) -> Record:
     if origin.items() <= record["config"].items():
         return record
     record = {**record, "config": record["config"] | origin, "command": config.command()}
-    write_text(folder / CONFIG, yaml.safe_dump(record["config"], sort_keys=False))
-    write_json(folder / RESULT, record)
+    results.write_start(folder, record)
     return record
 
 

@@ -16,7 +16,7 @@ from lecf_bench.modeling.checkpoints import Checkpoints
 from lecf_bench.modeling.closed_form import ClosedForm
 from lecf_bench.modeling.datamodule import KGDataModule
 from lecf_bench.modeling.recommender import Recommender
-from lecf_bench.modeling.registry import model_class
+from lecf_bench.modeling.registry import model_class, needs_graph
 from lecf_bench.runs import cluster
 from lecf_bench.runs.config import RunConfig, resolve
 from lecf_bench.runs.monitor import EpochRow, Monitor
@@ -27,12 +27,33 @@ from lecf_bench.support import machine
 from lecf_bench.support.errors import InputError, require
 from lecf_bench.support.memory import explaining_exhaustion
 from lecf_bench.support.stored import BEST, LAST
+from lecf_bench.support.workers import say
 
 
 def build_model(name: str, data: KGDataModule, seed: int = 0, **settings: Any) -> Recommender:
     """A model with the settings that `fit` would give it on this data, and any changes."""
     config = resolve(name, data.dataset.name, overrides={"model": settings})
+    check_suits(name, data)
     return model_class(name)(data.train_data, config.model, seed)
+
+
+def unsuited(name: str, data: KGDataModule) -> str:
+    """Why the model cannot run on this data; empty if it can."""
+    if data.dataset.report.get("lacks_graph") and needs_graph(name):
+        return (
+            f"{name} needs a graph, and {data.dataset.name} has none. Add items.csv, kg.csv or "
+            "kg_final.txt, or take a model that needs none, such as kg-paths or lightgcn."
+        )
+    if len(data.revealed) and not model_class(name).ranks_histories():
+        return f"{name} can rank only for the users it was trained on, and this split's are new."
+    return ""
+
+
+def check_suits(name: str, data: KGDataModule) -> None:
+    reason = unsuited(name, data)
+    require(not reason, reason)
+    if data.has_valid:
+        _ = data.valid  # a split that cannot be evaluated fails before any training
 
 
 class Training:
@@ -50,12 +71,13 @@ class Training:
         machine.prepare(config.threads)
         self.config = config
         self.data = data or KGDataModule(config.data, config.eval)
-        _ = self.data.valid  # a split that cannot be evaluated fails before any training
+        check_suits(config.model_name, self.data)
         self.checkpoints = Checkpoints(config.model_name, self.data.dataset.fingerprint)
         self.monitor = Monitor(config, self.checkpoints, on_epoch)
         show = config.trainer.get("enable_progress_bar", True) and cluster.is_first(config.trainer)
         progress: list[L.Callback] = [Progress(self.monitor)] if show else []
-        self.trainer = make_trainer(config.trainer, [*progress, self.monitor], self.checkpoints)
+        limits = config.trainer | ({} if self.data.has_valid else {"limit_val_batches": 0})
+        self.trainer = make_trainer(limits, [*progress, self.monitor], self.checkpoints)
         started = time.perf_counter()
         cls = model_class(config.model_name)
         self.model = cls(self.data.train_data, config.model, config.seed)
@@ -97,6 +119,8 @@ class Training:
         """Train, with checkpoints in `folder`. Whatever ends it, the best weights are saved."""
         monitor, trainer = self.monitor, self.trainer
         monitor.folder = folder
+        if not (self.data.has_valid or isinstance(self.model, ClosedForm)):
+            say(f"Without validation, training takes trainer.max_epochs: {trainer.max_epochs}.")
         try:
             self._fit()
         except BaseException:
@@ -105,7 +129,9 @@ class Training:
                 monitor.save_history(trainer)
             raise
         self.model.to(trainer.strategy.root_device)
-        if not monitor.best:  # training ended before its first validation
+        if not self.data.has_valid:
+            monitor.keep(self.model, {}, len(monitor.history))
+        elif not monitor.best:  # training ended before its first validation
             metrics = self.evaluate(self.data.valid).metrics
             monitor.consider(self.model, metrics, len(monitor.history))
         monitor.save_best(trainer)
@@ -140,8 +166,8 @@ class Training:
             "valid": self.monitor.best["valid"],
             "best_epoch": self.monitor.best["best_epoch"],
             "epochs": len(history),
-            "converged": fixed or self.monitor.out_of_patience,
-            "seconds_per_epoch": self.build_seconds if fixed else median(seconds),
+            "converged": fixed or self.monitor.out_of_patience or not self.data.has_valid,
+            "seconds_per_epoch": self.build_seconds * fixed + median(seconds),
             "seconds_per_evaluation": median(ranking) if ranking else None,
             "seconds_to_best": self.build_seconds + sum(seconds[: self.monitor.best["best_epoch"]]),
             "seconds": self.build_seconds + sum(seconds) + sum(ranking),

@@ -15,7 +15,8 @@ USERS = "users.tsv"
 RANKS = "ranks.npz"
 BEST = "best.ckpt"
 LAST = "last.ckpt"
-RUN_FILES = (BEST, LAST, EPOCHS, USERS, RANKS, CONFIG, RESULT)
+DATA = "data.npz"
+RUN_FILES = (DATA, BEST, LAST, EPOCHS, USERS, RANKS, CONFIG, RESULT)
 PUBLISHED = "seed[0-9]*.json"
 
 

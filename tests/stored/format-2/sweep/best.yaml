@@ -1,4 +1,5 @@
-# Validation recall@20 93.45%, in trial 4.
+# Validation recall@20 93.45%, in trial 3.
+# model.l2=0.277 is at the high end of its range; a wider one may do better.
 tuning_trials: 5
 tuned_model: bpr
 tuned_on: fa5cb34b74464b77
@@ -6,9 +7,9 @@ trainer:
   max_epochs: 24
 model:
   dim: 64
-  lr: 0.0193
+  lr: 0.0164
   batch_size: 2048
-  l2: 0.221
+  l2: 0.277
   loss: bpr
   margin: 0.1
   temperature: 0.1

@@ -1,0 +1,1 @@
+"""Using a trained run: recommendations, their reasons, and vectors."""

@@ -1,0 +1,68 @@
+model:
+  name: kg-paths
+  families:
+  - users
+  - entities
+  - relations
+  - chains
+  - factors
+  - regression
+  candidates: 200
+  folds: 10
+  queries: 10000
+  hidden: 4
+  passes: 8
+  network_lr: 0.01
+  network_decay: 0.05
+  most_edges: 1000000
+data:
+  name: /data/shop
+  columns: {}
+  encoding: null
+  date_format: null
+  tails: auto
+  rules: 2
+  split: auto
+  split_seed: 0
+  valid_ratio: 0.2
+  test_ratio: 0.2
+  valid_from: null
+  test_from: null
+  train_on: train
+  drop_train: 0.0
+  min_rating: null
+  linked_only: null
+  user_core: 0
+  item_core: 0
+  entity_core: 0
+  hops: null
+  kg: intact
+  drop_triples: 0.0
+  false_triples: 0.0
+  users: 400
+  items: 300
+  interactions: null
+  entities: null
+  relations: 6
+  triples: null
+eval:
+  ks:
+  - 10
+  - 20
+  metrics:
+  - recall
+  - ndcg
+  select: recall@20
+  memory_mb: 32.0
+trainer:
+  accelerator: cpu
+  devices: 1
+  max_epochs: 1000
+seed: 0
+patience: null
+threads: 1
+label: ''
+pooled: false
+tuning_trials: 0
+tuned_model: ''
+tuned_on: ''
