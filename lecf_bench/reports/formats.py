@@ -1,9 +1,7 @@
-"""Leaderboards as Markdown, CSV, LaTeX and HTML. Names stay text in each of them."""
+"""The formats of a leaderboard, and two of them: Markdown and CSV. Names stay text in each."""
 
 import re
 from collections.abc import Callable, Sequence
-from html import escape
-from importlib import resources
 from typing import Any
 
 from lecf_bench.evaluation.metrics import parse
@@ -17,6 +15,7 @@ from lecf_bench.reports.layout import (
     split_in_words,
 )
 from lecf_bench.reports.leaderboard import Leaderboard, metric_order
+from lecf_bench.reports.page import html
 from lecf_bench.support.files import delimited, spreadsheet_text
 
 Boards = Sequence[Leaderboard]
@@ -86,40 +85,6 @@ def comma_separated(boards: Boards) -> str:
             }
             lines.append(line)
     return delimited([lines[0], *(line.values() for line in lines)], ",")
-
-
-def _html_row(cells: Sequence[Cell]) -> str:
-    parts = []
-    for cell in cells:
-        text = ("{}", "<b>{}</b>", "<u>{}</u>")[cell.place].format(escape(cell.text))
-        text += cell.deviation and f" <small>± {cell.deviation}</small>"
-        value = "" if cell.value is None else f' data-value="{cell.value:.6g}"'
-        parts.append(f"<td{value}>{text} {cell.marks}".rstrip() + "</td>")
-    return f"<tr>{''.join(parts)}</tr>"
-
-
-def html(boards: Boards) -> str:
-    lines = []
-    for table in map(lay_out, boards):
-        head = "".join(f'<th scope="col"><button>{title}</button></th>' for title in table.head)
-        lines += [
-            f"<h2>{escape(table.title)}</h2>",
-            f"<p>{escape(table.subtitle)}</p>",
-            f'<div class="wide"><table><thead><tr>{head}</tr></thead><tbody>',
-            *map(_html_row, table.body),
-            "</tbody><tfoot>",
-            *map(_html_row, table.foot),
-            "</tfoot></table></div><ul>",
-            *(f"<li>{escape(note)}</li>" for note in table.notes),
-            "</ul><details><summary>The command of each row's first seed</summary><dl>",
-            *(
-                f"<dt>{escape(name)}</dt><dd><code>{escape(line)}</code></dd>"
-                for name, line in table.commands.items()
-            ),
-            "</dl></details>",
-        ]
-    page = resources.files("lecf_bench.reports").joinpath("page.html").read_text("utf-8")
-    return page.replace("<!-- tables -->", "\n".join(lines))
 
 
 FORMATS: dict[str, Callable[..., str]] = {

@@ -62,7 +62,9 @@ def tables(folder: Path) -> dict[Path, str]:
     by_data: dict[str, list[Leaderboard]] = {}
     for board in leaderboards(runs) if runs else []:
         by_data.setdefault(folder_name(board.data), []).append(board)
-    return {
+    every = [board for boards in by_data.values() for board in boards]
+    across = {folder / "index.html": FORMATS["html"](every)} if len(by_data) > 1 else {}
+    return across | {
         folder / f"{data}.{suffix}": FORMATS[name](boards)
         for data, boards in by_data.items()
         for name, suffix in SUFFIXES.items()

@@ -82,3 +82,22 @@ def test_in_latex(sets, render, make_run, cli, tmp_path):
 def test_the_suffix_of_out_chooses_the_format(render, cli, tmp_path):
     assert cli("leaderboard", "r", "--out", "t.html").out == ""
     assert (tmp_path / "t.html").read_text("utf-8") == render("html")
+
+
+def test_the_page_ranks_across_sets_and_tags_what_its_filters_need(make_run, cli):
+    other = {"data": "other", "fingerprint": "f2", "split_digest": "s2"}
+    recall = {
+        (model, bool(where)): make_run(f"r/{n}", model, skill=skill, seconds=10.0**n, **where)[
+            "recall@20"
+        ].mean()
+        for n, (model, skill, where) in enumerate(
+            [("lecf", 0.6, {}), ("bpr", 0.3, {}), ("lecf", 0.2, other), ("bpr", 0.25, other)]
+        )
+    }
+    text = cli("leaderboard", "r", "--format", "html").out
+    head, lecf, bpr = Page(text).rows[:3]
+    assert (head, lecf[0], bpr[0]) == (["Model", "Score", "Sets", "other", "shop"], "lecf", "bpr")
+    assert float(lecf[1]) == round(50 + 50 * recall["lecf", True] / recall["bpr", True], 1)
+    assert text.count('<g data-family="Trained baselines" data-graph="without">') == 2
+    assert "bpr</text>" in text.partition("<h2>shop")[0]  # on shop, a faster row beats it
+    assert "bpr</text>" not in text.partition("<h2>shop")[2]
