@@ -1,4 +1,5 @@
-# ml-100k's settings, with batches eight times as large. Nothing has been tuned on it.
+# ml-100k's settings, with batches eight times as large. No sweep has run on it.
+# bpr's decaying rate is the best of three informal runs.
 bpr: {batch_size: 16384, lr: 0.008, lr_decay: 0.975}
 ease: {l2: 400.0}
 item-knn: {user_exponent: 0.63, history_exponent: 0.559, candidate_exponent: 0.557, popularity: 0.0118}
