@@ -3,11 +3,6 @@
 tuning_trials: 20
 tuned_model: ials
 tuned_on: 9cbe03d3faaa3c74
-trainer:
-  max_epochs: 1000
 model:
-  dim: 64
   l2: 0.234
   unobserved: 0.954
-  epochs: 10
-  steps: 2
