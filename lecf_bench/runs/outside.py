@@ -3,11 +3,10 @@
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from lecf_bench.data.readers.tables import Frame
+from lecf_bench.data.readers.tables import file_or_frame
 from lecf_bench.evaluation.outside import COLUMNS, read_lists
 from lecf_bench.modeling.datamodule import KGDataModule
 from lecf_bench.modeling.registry import OUTSIDE
@@ -45,8 +44,7 @@ def evaluate(
     config = replace(config, model_name=OUTSIDE)
     loaded = KGDataModule(config.data, config.eval)
     dataset, split = loaded.dataset, loaded.test
-    is_file = isinstance(recommendations, str | PathLike)
-    source = Path(recommendations) if is_file else Frame("recommendations", recommendations)
+    source = file_or_frame(recommendations, "recommendations")
     lists, counts = read_lists(source, COLUMNS.described(columns, encoding), dataset, split)
     words = [source.name, "--data", config.data.name, "--label", label, "--seed", str(config.seed)]
     words += [*config.data_arguments(), *["pooled=true"] * config.pooled]

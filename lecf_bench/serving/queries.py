@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +12,7 @@ from lecf_bench.data.dataset import Dataset
 from lecf_bench.data.pairs import distinct, pack, unpack
 from lecf_bench.data.raw import sort_ids
 from lecf_bench.data.readers.columns import Schema
-from lecf_bench.data.readers.tables import Frame, read_table
+from lecf_bench.data.readers.tables import file_or_frame, read_table
 from lecf_bench.data.readers.values import clean_id
 from lecf_bench.modeling.histories import Histories
 from lecf_bench.support.errors import InputError, require, unknown
@@ -80,8 +78,7 @@ class Ids:
             pairs = [(n, self.item_index.get(item, -1)) for n, item in rows]
             owner, item = np.array(pairs, np.int32).reshape(-1, 2).T
         else:
-            is_file = isinstance(given, str | PathLike)
-            source = Path(given) if is_file else Frame("histories", given)
+            source = file_or_frame(given, "histories")
             try:
                 table = read_table(source, replace(schema, given={**self.columns, **schema.given}))
             except InputError:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,10 @@ class Frame:
 
     name: str
     content: Any
+
+
+def file_or_frame(given: Any, name: str) -> Path | Frame:
+    return Path(given) if isinstance(given, str | PathLike) else Frame(name, given)
 
 
 @dataclass(frozen=True)
