@@ -9,3 +9,5 @@ parameters:
   model.lr: {distribution: log_uniform_values, min: 5.0e-3, max: 0.1}
   model.temperature: {distribution: log_uniform_values, min: 0.07, max: 0.5}
   model.hide_edges: {values: [false, true]}
+  model.cosine: {values: [true, false]}
+  model.l2: {values: [0.0, 3.0e-3, 0.03]}
