@@ -20,6 +20,7 @@ from lecf_bench.runs.training import unsuited
 from lecf_bench.support import pool
 from lecf_bench.support.errors import require, unknown
 from lecf_bench.support.signals import check_ctrl_c, remembering_ctrl_c
+from lecf_bench.support.stored import SWEEP
 from lecf_bench.support.workers import Part, folder_name, progress, reason, say
 
 if TYPE_CHECKING:
@@ -174,7 +175,7 @@ class _Work:
                 {k: v for k, v in x.items() if k != "pooled"} for x in self.request.layers[model]
             ]
             if spec := sweep_for(model, self.request.data, layers):
-                folder = self._folder(self.configs[model].label or str(spec.model)) / "sweep"
+                folder = self._folder(self.configs[model].label or str(spec.model)) / SWEEP
                 if folder not in by_folder:
                     by_folder[folder] = Search(spec, folder, data=self.data, **options)
                 searches[model] = by_folder[folder]

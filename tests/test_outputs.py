@@ -149,3 +149,16 @@ def test_a_run_replaces_no_file_that_it_finds_in_its_folder(name, shop, cli):
     for command in (["fit", "--model", "pop"], ["evaluate", "recs.tsv", "--label", "x", "--force"]):
         assert name in cli(*command, "--data", "shop", "--out", "shop", status=2).err
     assert Path("shop", name).read_text() == "mine"
+
+
+@pytest.mark.parametrize("splits", [1, 2])
+def test_publishing_takes_along_the_sweep_that_chose_the_settings(cli, splits):
+    common = "benchmark", "--models", "ease", "--seeds", 1, "--splits", splits
+    cli(*common, "--tune", "--trials", 2)
+    cli("leaderboard", "runs", "--publish", "pub")
+    trials = Path("runs/demo/ease/sweep/trials.tsv").read_text()
+    assert Path("pub/trials/demo/ease.tsv").read_text() == trials
+    Path("other.yaml").write_text("{tuning_trials: 2, model: {l2: 7.0}}")
+    cli(*common, "--force", "--config", "other.yaml")
+    cli("leaderboard", "runs", "--publish", "other")
+    assert not Path("other/trials").exists()

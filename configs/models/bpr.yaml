@@ -4,3 +4,4 @@ about:
   summary: Matrix factorisation with a pairwise loss
   uses_kg: false
   revision: 1
+  informal_runs: 13

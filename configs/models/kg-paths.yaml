@@ -5,4 +5,5 @@ about:
   uses_kg: true
   kg_optional: true
   revision: 1
+  informal_runs: 116
   trained: false

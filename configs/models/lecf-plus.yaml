@@ -5,6 +5,7 @@ about:
   summary: LECF with our additions; strictly equivariant
   uses_kg: true
   revision: 1
+  informal_runs: 160
 model:
   init_scale: 0.1
   neighbours: 64

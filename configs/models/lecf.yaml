@@ -4,3 +4,4 @@ about:
   summary: Lorentz-equivariant collaborative filtering
   uses_kg: true
   revision: 1
+  informal_runs: 10

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from lecf_bench.tuning.outcome import BEST
+    from lecf_bench.support.stored import BEST_SETTINGS
     from lecf_bench.tuning.search import sweep
 
     outcome = sweep(
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if not (outcome.best and outcome.config):
         print("No trial has finished, so there are no best settings.", file=sys.stderr)
         return int("running" not in statuses)
-    config, best = outcome.config, outcome.folder / BEST
+    config, best = outcome.config, outcome.folder / BEST_SETTINGS
     data = config.data_arguments()
     names = ["--model", config.model_name, "--data", config.data.name, "--seed", str(config.seed)]
     for sentence in outcome.edges:

@@ -43,6 +43,8 @@ class Entry:
 
     A learning rate is multiplied by our batch size over theirs.
     """
+    informal_runs: int = 0
+    """Validation runs outside any sweep, on any data, that shaped its design or its defaults."""
     parent: str | None = None
     """A model whose settings, tuned ones included, this one starts from."""
 

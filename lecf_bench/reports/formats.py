@@ -82,6 +82,7 @@ def comma_separated(boards: Boards) -> str:
                 "split": split_in_words(row).partition(": ")[2].removesuffix("."),
                 "splits": len(row.by_split),
                 "trained_on": row.first["config"]["data"]["train_on"],
+                "informal_runs": row.informal_runs,
             }
             lines.append(line)
     return delimited([lines[0], *(line.values() for line in lines)], ",")

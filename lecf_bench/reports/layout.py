@@ -76,7 +76,7 @@ def lay_out(board: Leaderboard) -> Table:
             Cell(row.name, marks=marks(row)),
             *(_figure(board, row, key) for key in board.metrics),
             Cell(str(len(row.seeds)), len(row.seeds)),
-            Cell("–" if row.trials is None else str(row.trials), row.trials),
+            _trials(row),
             _seconds(seconds_per_epoch(row)),
         ]
         for row in board.rows
@@ -110,6 +110,13 @@ def lay_out(board: Leaderboard) -> Table:
 def marks(row: Row) -> str:
     applies = not row.converged, row.trials == 0, row.tuned_elsewhere, row.is_refit
     return "".join(compress(MARKS, applies))
+
+
+def _trials(row: Row) -> Cell:
+    if row.trials is None:
+        return Cell("–")
+    informal = f" + {row.informal_runs}" if row.informal_runs else ""
+    return Cell(f"{row.trials}{informal}", row.trials + row.informal_runs)
 
 
 def _seconds(seconds: float | None) -> Cell:
@@ -164,11 +171,7 @@ def _notes(board: Leaderboard) -> list[str]:
     notes += [
         f"{mark} {text}" for mark, text in MARKS.items() if any(mark in marks(r) for r in rows)
     ]
-    inherit = any(row.group == "ablation" for row in rows)
-    notes.append(
-        "Trials is the tuning budget, on validation."
-        + " Ablations inherit LECF's settings and budget." * inherit
-    )
+    notes.append(_budgets(rows))
     machines: dict[str, dict[str, None]] = {}
     for row in rows:
         for run in row.runs:
@@ -183,6 +186,18 @@ def _notes(board: Leaderboard) -> list[str]:
         f"epochs. Measured on {'; '.join(where) or 'no machine'}."
     )
     return notes + board.warnings
+
+
+def _budgets(rows: list[Row]) -> str:
+    note = "Trials is the tuning budget, on validation."
+    if any(row.informal_runs for row in rows):
+        note += (
+            " After a +, the informal validation runs behind the model's defaults, on any data;"
+            " other built-in models had a few, which were not counted."
+        )
+    ablations = (row for row in rows if row.group == "ablation" and row.trials)
+    heirs = [row.name for row in ablations if row.first["config"]["tuned_model"] == "lecf"]
+    return f"{note} Tuned as LECF: {', '.join(heirs)}." if heirs else note
 
 
 def _machine(hardware: dict) -> str:

@@ -8,9 +8,12 @@ from lecf_bench.reports.formats import FORMATS
 from lecf_bench.reports.leaderboard import Leaderboard, leaderboards
 from lecf_bench.reports.rows import group_rows
 from lecf_bench.reports.runs import Run, find_runs, record_files
+from lecf_bench.runs.config import read_yaml
 from lecf_bench.runs.records import Record, read_record, with_users
+from lecf_bench.support.dotted import flatten
 from lecf_bench.support.errors import require
 from lecf_bench.support.files import write_json, write_text
+from lecf_bench.support.stored import BEST_SETTINGS, SWEEP, TRIALS
 from lecf_bench.support.workers import folder_name
 
 SUFFIXES = {"markdown": "md", "csv": "csv", "html": "html"}
@@ -29,7 +32,10 @@ def portable(run: Run) -> Record:
 
 
 def export(runs: Iterable[Run], folder: Path, force: bool = False) -> list[str]:
-    """Write `folder`/records/DATA/LABEL/seedN.json, or replace it. Returns what was left out."""
+    """Write `folder`/records/DATA/LABEL/seedN.json, or replace it. Returns what was left out.
+
+    The sweep that chose a run's settings goes to `folder`/trials/DATA/LABEL.tsv.
+    """
     rows, left_out = group_rows(runs)
     sources: dict[Path, Run] = {}
     for run in (run for row in rows for run in row.runs):
@@ -53,7 +59,21 @@ def export(runs: Iterable[Run], folder: Path, force: bool = False) -> list[str]:
         )
     for path, record in {path: portable(run) for path, run in sources.items()}.items():
         write_json(path, record)
+    for path, run in sources.items():
+        if trials := _trials_behind(run):
+            data, label, *_ = path.relative_to(folder / "records").parts
+            write_text(folder / "trials" / data / f"{label}.tsv", trials.read_text("utf-8"))
     return list(left_out.values())
+
+
+def _trials_behind(run: Run) -> Path | None:
+    """The table of the sweep that `benchmark --tune` left beside the run, if its winner ran."""
+    config = run.record["config"]
+    sweep = run.path.parent.joinpath(*[".."] * (1 + config["pooled"]), SWEEP)
+    if not (config["tuning_trials"] and (sweep / BEST_SETTINGS).exists()):
+        return None
+    best = flatten(read_yaml(sweep / BEST_SETTINGS))
+    return sweep / TRIALS if best.items() <= flatten(config).items() else None
 
 
 def tables(folder: Path) -> dict[Path, str]:

@@ -65,6 +65,12 @@ class Row:
         return trials if trials or set(self.first["config"]["model"]) - {"name"} else None
 
     @property
+    def informal_runs(self) -> int:
+        """Those behind a built-in model's defaults, or behind its parent's."""
+        entry = MODELS.get(self.first["model"])
+        return MODELS[entry.parent or self.first["model"]].informal_runs if entry else 0
+
+    @property
     def tuned_elsewhere(self) -> bool:
         """Whether a sweep chose its settings on another split or graph."""
         records = [run.record for run in self.runs]

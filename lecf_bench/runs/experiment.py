@@ -18,7 +18,7 @@ from lecf_bench.support import machine
 from lecf_bench.support.dotted import flatten
 from lecf_bench.support.errors import DivergedError, InputError, require
 from lecf_bench.support.files import write_json, write_text
-from lecf_bench.support.stored import BEST, CONFIG, DATA, LAST, RESULT
+from lecf_bench.support.stored import CONFIG, DATA, LAST, RESULT
 from lecf_bench.support.workers import folder_name, say
 
 OnEpoch = Callable[[EpochRow], None] | None
@@ -77,10 +77,6 @@ def start(
     stem = folder_name(f"{config.model_name}-{training.data.dataset.name}-seed{config.seed}")
     folder = Path(out) if out else folders.new_folder(Path("runs"), stem)
     with folders.locked(folder):
-        require(
-            not any((folder / name).exists() for name in (CONFIG, BEST, LAST, RESULT)),
-            f"{folder} already holds a run. Choose another --out, or use --resume {folder}.",
-        )
         folders.require_unused(folder)
         if job:
             write_text(folder / _JOB, job)

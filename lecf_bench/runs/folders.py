@@ -9,7 +9,7 @@ from pathlib import Path
 from lecf_bench.runs.config import RunConfig
 from lecf_bench.runs.records import read_record
 from lecf_bench.support.errors import require
-from lecf_bench.support.stored import RESULT, RUN_FILES
+from lecf_bench.support.stored import CONFIG, RESULT, RUN_FILES
 from lecf_bench.support.workers import claim, folder_name
 
 CONTINUED = "continued"
@@ -63,5 +63,9 @@ def in_benchmark(out: Path, data: str, config: RunConfig) -> Path:
 
 def require_unused(folder: Path) -> None:
     """Someone's own users.tsv or data.npz must not make way for a run's."""
+    require(
+        not (folder / CONFIG).exists(),
+        f"{folder} already holds a run. Choose another --out, or use --resume {folder}.",
+    )
     for name in RUN_FILES:
         require(not (folder / name).exists(), f"{folder} holds {name}. Choose another --out.")

@@ -17,6 +17,10 @@ BEST = "best.ckpt"
 LAST = "last.ckpt"
 DATA = "data.npz"
 RUN_FILES = (DATA, BEST, LAST, EPOCHS, USERS, RANKS, CONFIG, RESULT)
+SWEEP = "sweep"
+"""The folder of a model's sweep, beside its seeds."""
+BEST_SETTINGS = "best.yaml"
+TRIALS = "trials.tsv"
 PUBLISHED = "seed[0-9]*.json"
 
 

@@ -11,11 +11,9 @@ from lecf_bench.data.dataset import Dataset
 from lecf_bench.evaluation.settings import HEADLINE
 from lecf_bench.runs.config import HARDWARE, TUNING, RunConfig
 from lecf_bench.support.files import delimited, write_text
+from lecf_bench.support.stored import BEST_SETTINGS, TRIALS
 from lecf_bench.tuning.space import Point
 from lecf_bench.tuning.trials import SharedTrials, Trial, read_trials
-
-BEST = "best.yaml"
-TRIALS = "trials.tsv"
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,9 @@ def conclude(
             f"Validation {config.eval.select} {best.value:.2%}, in trial {best.number}.",
             *edges,
         ]
-        write_text(folder / BEST, "".join(f"# {note}\n" for note in notes) + _settings(config))
+        write_text(
+            folder / BEST_SETTINGS, "".join(f"# {note}\n" for note in notes) + _settings(config)
+        )
     return outcome
 
 

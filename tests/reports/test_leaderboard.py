@@ -238,3 +238,11 @@ def test_splits_pool_into_one_row(table, cli, tmp_path):
 def test_a_given_split_is_not_pooled_with_itself(cli):
     cli("data", "demo", "--export", "fixed")
     assert "not drawn at random" in cli("benchmark", "--data", "fixed", "--splits", 2, status=2).err
+
+
+def test_trials_show_the_informal_runs_behind_a_models_defaults(make_run, table, cli):
+    for model in ("lecf", "lecf-no-sa", "cke", "mine:Model"):
+        make_run(f"r/{model}", model)
+    informal = {name: row["informal_runs"] for name, row in table("r").items()}
+    assert informal == {"lecf": "10", "lecf-no-sa": "10", "cke": "0", "mine:Model": "0"}
+    assert cli("leaderboard", "r").out.count("| 8 + 10 ") == 2
