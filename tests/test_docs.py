@@ -87,3 +87,18 @@ def test_the_commands_and_calls_for_recommending_work(cli):
         printed = cli(*command, *["trainer.max_epochs=2"] * (command[0] == "fit")).out
         assert len(printed.splitlines()) == 21 or "--explain" not in command
     exec(blocks("recommending.md", "python")[0], {})
+
+
+@pytest.mark.parametrize(
+    "page", ["baselines", "comparing", "lecf-plus", "paths", "running", "studies", "tuning"]
+)
+def test_a_pages_commands_work_in_order(page, cli):
+    """Runs are cut short. `evaluate` needs implicit, and tests/test_outside.py covers it."""
+    lines = "".join(blocks(f"{page}.md", "sh")).splitlines()
+    own = commands("\n".join(line for line in lines if line.startswith("lecf-bench")))
+    assert own
+    for command in own:
+        trains = command[0] in ("fit", "benchmark", "sweep", "study")
+        is_short = any(word.startswith("trainer.max_epochs") for word in command)
+        if command[0] != "evaluate":
+            assert cli(*command, *["trainer.max_epochs=2"] * (trains and not is_short)).out
