@@ -1,6 +1,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from scipy.spatial.distance import pdist
@@ -171,6 +172,15 @@ def test_novelty_and_diversity_equal_their_definitions(listed):
     near[:, 90] = near.sum(1) == 0
     expected = np.mean([pdist(near[own], "cosine").mean() for own in lists.numpy()])
     assert found["diversity@8"] == pytest.approx(expected)
+
+
+def test_novelty_equals_that_of_rectools(listed):
+    metrics = pytest.importorskip("rectools.metrics")
+    data, lists, found = listed
+    cells = [(u, i, rank) for u, own in enumerate(lists.tolist()) for rank, i in enumerate(own, 1)]
+    reco = pd.DataFrame(cells, columns=["user_id", "item_id", "rank"])
+    train = pd.DataFrame(data.dataset.train, columns=["user_id", "item_id"])
+    assert found["novelty@8"] == pytest.approx(metrics.MeanInvUserFreq(8).calc(reco, train))
 
 
 def test_shortening_the_lists_improves_no_metric(listed):
