@@ -5,8 +5,9 @@ method: bayes
 metric: {name: valid/best_recall@20, goal: maximize, impute: latest}
 run_cap: 20
 parameters:
+  model.user_exponent: {distribution: uniform, min: 0.0, max: 1.0}
   model.history_exponent: {distribution: uniform, min: 0.0, max: 1.0}
-  model.candidate_exponent: {distribution: uniform, min: 0.0, max: 0.6}
-  model.popularity: {distribution: log_uniform_values, min: 0.01, max: 10.0}
+  model.candidate_exponent: {distribution: uniform, min: 0.0, max: 0.8}
+  model.popularity: {distribution: log_uniform_values, min: 1.0e-3, max: 10.0}
   model.kg_weight: {distribution: log_uniform_values, min: 1.0e-4, max: 5.0}
   model.kg_popularity_exponent: {distribution: uniform, min: 0.0, max: 1.0}
