@@ -5,5 +5,5 @@ about:
   uses_kg: true
   kg_optional: true
   revision: 1
-  informal_runs: 116
+  informal_runs: 119
   trained: false

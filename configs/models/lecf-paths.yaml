@@ -6,7 +6,7 @@ about:
   uses_kg: true
   kg_optional: true
   revision: 1
-  informal_runs: 127
+  informal_runs: 130
 model:
   init_scale: 0.1
   neighbours: 64

@@ -1,10 +1,11 @@
-# Validation recall@20 26.82%, in trial 18.
-tuning_trials: 20
+# Validation recall@20 27.91%, in trial 35.
+tuning_trials: 40
 tuned_model: kg-knn
 tuned_on: fa698853c7f4a03e
 model:
-  history_exponent: 0.367
-  candidate_exponent: 0.389
-  popularity: 0.124
-  kg_weight: 0.0102
-  kg_popularity_exponent: 0.636
+  user_exponent: 0.169
+  history_exponent: 0.679
+  candidate_exponent: 0.00891
+  popularity: 0.369
+  kg_weight: 0.305
+  kg_popularity_exponent: 0.0167

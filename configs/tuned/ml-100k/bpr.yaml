@@ -1,4 +1,7 @@
-# Validation recall@20 30.56%, in trial 0.
-tuning_trials: 8
+# Validation recall@20 32.18%, in trial 19.
+tuning_trials: 20
 tuned_model: bpr
-tuned_on: '52e3540d670ce1ca'
+tuned_on: 52e3540d670ce1ca
+model:
+  lr: 0.00392
+  l2: 0.0214

@@ -1,10 +1,12 @@
-# Validation recall@20 31.90%, in trial 26.
+# Validation recall@20 31.85%, in trial 11.
+# model.kg_weight=0.000109 is at the low end of its range; a wider one may do better.
 tuning_trials: 40
 tuned_model: kg-knn
-tuned_on: '52e3540d670ce1ca'
+tuned_on: 52e3540d670ce1ca
 model:
-  history_exponent: 0.331
-  candidate_exponent: 0.595
-  popularity: 0.0104
-  kg_weight: 0.00114
-  kg_popularity_exponent: 0.354
+  user_exponent: 0.724
+  history_exponent: 0.416
+  candidate_exponent: 0.551
+  popularity: 0.00365
+  kg_weight: 0.000109
+  kg_popularity_exponent: 0.0113

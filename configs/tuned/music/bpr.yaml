@@ -1,7 +1,7 @@
-# Validation recall@20 31.89%, in trial 7.
-tuning_trials: 8
+# Validation recall@20 34.29%, in trial 14.
+tuning_trials: 20
 tuned_model: bpr
-tuned_on: '0c8f83788c9d977c'
+tuned_on: 0c8f83788c9d977c
 model:
-  lr: 0.0144
-  l2: 0.00864
+  lr: 0.00254
+  l2: 0.0276

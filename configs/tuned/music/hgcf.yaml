@@ -1,10 +1,10 @@
-# Validation recall@20 33.41%, in trial 3.
-tuning_trials: 8
+# Validation recall@20 35.35%, in trial 14.
+# model.lr=0.000209 is at the low end of its range; a wider one may do better.
+tuning_trials: 20
 tuned_model: hgcf
-tuned_on: '0c8f83788c9d977c'
+tuned_on: 0c8f83788c9d977c
 model:
   dim: 64
-  lr: 0.00189
-  l2: 0.0281
-  layers: 4
-  margin: 0.439
+  lr: 0.000209
+  l2: 0.0313
+  margin: 2.06

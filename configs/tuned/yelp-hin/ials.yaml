@@ -1,7 +1,7 @@
-# Validation recall@20 8.48%, in trial 9.
-tuning_trials: 10
+# Validation recall@20 9.46%, in trial 18.
+tuning_trials: 20
 tuned_model: ials
 tuned_on: 9202bb22ea539043
 model:
-  l2: 0.0205
-  unobserved: 0.00351
+  l2: 0.0254
+  unobserved: 0.00487

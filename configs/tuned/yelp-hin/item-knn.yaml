@@ -1,10 +1,9 @@
-# Validation recall@20 8.44%, in trial 5.
-# model.popularity=0.0109 is at the low end of its range; a wider one may do better.
-tuning_trials: 10
+# Validation recall@20 9.12%, in trial 30.
+tuning_trials: 40
 tuned_model: item-knn
 tuned_on: 9202bb22ea539043
 model:
-  user_exponent: 0.798
-  history_exponent: 0.884
-  candidate_exponent: 0.0533
-  popularity: 0.0109
+  user_exponent: 0.457
+  history_exponent: 0.443
+  candidate_exponent: 0.304
+  popularity: 0.0895
