@@ -4,4 +4,4 @@ about:
   summary: Lorentz-equivariant collaborative filtering
   uses_kg: true
   revision: 1
-  informal_runs: 10
+  informal_runs: 11

@@ -195,8 +195,8 @@ def _budgets(rows: list[Row]) -> str:
             " After a +, the informal validation runs behind the model's defaults, on any data;"
             " other built-in models had a few, which were not counted."
         )
-    ablations = (row for row in rows if row.group == "ablation" and row.trials)
-    heirs = [row.name for row in ablations if row.first["config"]["tuned_model"] == "lecf"]
+    tuned_as_lecf = (r for r in rows if r.trials and r.first["config"]["tuned_model"] == "lecf")
+    heirs = [row.name for row in tuned_as_lecf if row.first["model"] != "lecf"]
     return f"{note} Tuned as LECF: {', '.join(heirs)}." if heirs else note
 
 

@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 
+from lecf_bench.modeling.registry import MODELS
 from lecf_bench.reports import runs
 from lecf_bench.reports.publishing import SUFFIXES, tables
 from lecf_bench.reports.statistics import holm, paired_test
@@ -244,5 +245,6 @@ def test_trials_show_the_informal_runs_behind_a_models_defaults(make_run, table,
     for model in ("lecf", "lecf-no-sa", "cke", "mine:Model"):
         make_run(f"r/{model}", model)
     informal = {name: row["informal_runs"] for name, row in table("r").items()}
-    assert informal == {"lecf": "10", "lecf-no-sa": "10", "cke": "0", "mine:Model": "0"}
-    assert cli("leaderboard", "r").out.count("| 8 + 10 ") == 2
+    count = str(MODELS["lecf"].informal_runs)
+    assert informal == {"lecf": count, "lecf-no-sa": count, "cke": "0", "mine:Model": "0"}
+    assert cli("leaderboard", "r").out.count(f"| 8 + {count} ") == 2

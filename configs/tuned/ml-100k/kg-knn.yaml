@@ -1,12 +1,11 @@
-# Validation recall@20 31.85%, in trial 11.
-# model.kg_weight=0.000109 is at the low end of its range; a wider one may do better.
-tuning_trials: 40
+# Validation recall@20 32.04%, in trial 97.
+tuning_trials: 100
 tuned_model: kg-knn
 tuned_on: 52e3540d670ce1ca
 model:
-  user_exponent: 0.724
-  history_exponent: 0.416
-  candidate_exponent: 0.551
-  popularity: 0.00365
-  kg_weight: 0.000109
-  kg_popularity_exponent: 0.0113
+  user_exponent: 0.609
+  history_exponent: 0.595
+  candidate_exponent: 0.537
+  popularity: 0.00308
+  kg_weight: 0.000172
+  kg_popularity_exponent: 0.139

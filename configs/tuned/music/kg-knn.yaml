@@ -1,12 +1,11 @@
-# Validation recall@20 33.78%, in trial 17.
-# model.kg_weight=0.000136 is at the low end of its range; a wider one may do better.
-tuning_trials: 40
+# Validation recall@20 34.15%, in trial 90.
+tuning_trials: 100
 tuned_model: kg-knn
 tuned_on: 0c8f83788c9d977c
 model:
-  user_exponent: 0.199
-  history_exponent: 0.567
-  candidate_exponent: 0.0944
-  popularity: 0.123
-  kg_weight: 0.000136
-  kg_popularity_exponent: 0.0877
+  user_exponent: 0.409
+  history_exponent: 0.627
+  candidate_exponent: 0.0032
+  popularity: 0.0387
+  kg_weight: 0.000294
+  kg_popularity_exponent: 0.143

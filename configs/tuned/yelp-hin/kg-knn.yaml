@@ -1,11 +1,11 @@
-# Validation recall@20 8.96%, in trial 39.
-tuning_trials: 40
+# Validation recall@20 9.20%, in trial 76.
+tuning_trials: 100
 tuned_model: kg-knn
 tuned_on: 9202bb22ea539043
 model:
-  user_exponent: 0.575
-  history_exponent: 0.482
-  candidate_exponent: 0.178
-  popularity: 0.0272
-  kg_weight: 0.00207
-  kg_popularity_exponent: 0.114
+  user_exponent: 0.602
+  history_exponent: 0.471
+  candidate_exponent: 0.219
+  popularity: 0.0457
+  kg_weight: 0.00588
+  kg_popularity_exponent: 0.156
