@@ -1,4 +1,4 @@
-# ml-100k's settings, with batches eight times as large. No sweep has run on it.
+# ml-100k's settings, with batches eight times as large. No trained model is tuned on it.
 # bpr's decaying rate is the best of three informal runs.
 bpr: {batch_size: 16384, lr: 0.008, lr_decay: 0.975}
 ease: {l2: 400.0}

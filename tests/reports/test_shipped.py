@@ -3,13 +3,14 @@
 import shlex
 from collections import Counter
 
+import pandas as pd
 import pytest
 
 from lecf_bench import resolve
 from lecf_bench.modeling.registry import code_of
 from lecf_bench.reports.runs import SHIPPED
 from lecf_bench.runs.records import read_record
-from lecf_bench.support.dotted import parse_overrides
+from lecf_bench.support.dotted import flatten, parse_overrides
 
 
 def records(data):
@@ -31,3 +32,17 @@ def test_every_tuned_row_has_three_seeds(data):
     seeds = Counter(r["label"] for r in records(data) if r["config"]["tuning_trials"])
     assert len(seeds) > 20
     assert [name for name, count in seeds.items() if count < 3] == []
+
+
+@pytest.mark.parametrize("path", sorted(SHIPPED.parent.glob("trials/*/*.tsv")), ids=str)
+def test_a_tuned_row_has_the_winner_of_its_shipped_sweep(path):
+    config = read_record(SHIPPED / path.parent.name / path.stem / "seed0.json")["config"]
+    trials = pd.read_csv(path, sep="\t")
+    if not config["tuning_trials"]:  # a path model, whose sweep only checks its defaults
+        assert trials["valid/recall@20"][0] > 0.98 * trials["valid/recall@20"].max()
+        return
+    assert len(trials) == config["tuning_trials"]
+    ended = trials[trials["status"].isin(["finished", "out of epochs"])]
+    best = ended[ended["valid/recall@20"] == ended["valid/recall@20"].max()]
+    points = best.filter(like="model.").to_dict("records")
+    assert any(point.items() <= flatten(config).items() for point in points)

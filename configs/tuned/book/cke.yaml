@@ -1,8 +1,8 @@
-# Validation recall@20 7.15%, in trial 1.
-tuning_trials: 8
+# Validation recall@20 9.88%, in trial 15.
+tuning_trials: 20
 tuned_model: cke
-tuned_on: '9cbe03d3faaa3c74'
+tuned_on: 9cbe03d3faaa3c74
 model:
-  lr: 0.00347
-  l2: 0.00592
-  kg_weight: 0.863
+  lr: 0.00222
+  l2: 0.0551
+  kg_weight: 0.742
