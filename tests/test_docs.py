@@ -100,5 +100,8 @@ def test_a_pages_commands_work_in_order(page, cli):
     for command in own:
         trains = command[0] in ("fit", "benchmark", "sweep", "study")
         is_short = any(word.startswith("trainer.max_epochs") for word in command)
+        more = ["trainer.max_epochs=2"] * (trains and not is_short)
+        more += ["--trials", 2] * ("--trials" in command)
+        more += ["--workers", 1] * ("--workers" in command)
         if command[0] != "evaluate":
-            assert cli(*command, *["trainer.max_epochs=2"] * (trains and not is_short)).out
+            assert cli(*command, *more).out

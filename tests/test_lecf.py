@@ -109,7 +109,8 @@ def test_final_points_lie_on_the_hyperboloid_and_rank_by_distance():
     ],
 )
 def test_an_ablation_changes_one_setting(name, change, data):
-    assert asdict(resolve(name, data).model) == asdict(resolve("lecf", data).model) | change
+    before_own_sweep = resolve(name, data, tuned=False).model
+    assert asdict(before_own_sweep) == asdict(resolve("lecf", data).model) | change
 
 
 def test_random_attention_keeps_t_neighbours_and_the_loop_and_draws_again():

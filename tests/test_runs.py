@@ -16,6 +16,7 @@ from support import all_scores
 from lecf_bench import InputError, KGDataModule, build_model, load_run, resolve
 from lecf_bench.cli import COMMANDS, main
 from lecf_bench.modeling.registry import MODELS, SHIPPED, model_class
+from lecf_bench.runs.config import TUNING
 from lecf_bench.support.dotted import flatten, parse_overrides
 
 EVERY_EPOCH = "trainer.check_val_every_n_epoch=1"
@@ -193,7 +194,7 @@ def test_a_tuned_file_applies_and_holds_only_what_differs(path):
         flatten(resolve(path.stem, path.parent.name, tuned=tuned).to_dict())
         for tuned in (False, True)
     )
-    changed = {key: value for key, value in after.items() if value != before.get(key)}
+    changed = {k: v for k, v in after.items() if v != before.get(k) or k in TUNING}
     assert flatten(yaml.safe_load(path.read_text())) == changed
 
 

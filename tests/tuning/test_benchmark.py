@@ -115,8 +115,8 @@ def test_a_plug_in_declares_its_space_and_a_given_setting_is_not_searched(cli, p
 
 
 def test_an_ablation_takes_the_result_of_its_parents_sweep(cli, tmp_path):
-    cli(*TUNE, "--models", "lecf-no-sa", "--trials", 2, "--seeds", 1, "model.dim=4")
-    config = read_record(tmp_path / "runs/demo/lecf-no-sa/seed0")["config"]
+    cli(*TUNE, "--models", "lecf-no-eq", "--trials", 2, "--seeds", 1, "model.dim=4")
+    config = read_record(tmp_path / "runs/demo/lecf-no-eq/seed0")["config"]
     best = max(read_trials(tmp_path / "runs/demo/lecf/sweep"), key=lambda trial: trial.value)
     assert (config["model"]["lr"], config["tuned_model"]) == (best.point["model.lr"], "lecf")
 
