@@ -26,7 +26,8 @@ from lecf_bench.modeling.registry import MODELS, model_class
 from lecf_bench.support import machine
 
 REPEATS = 3
-GPU = ["configs/trainer/gpu.yaml"]
+BLOCK_MB = 512
+"""Of scores. The default suits a CPU's cache."""
 HEAD = "| Data | Model | Build (s) | s/epoch | s/evaluation | Peak GB | Busy | Largest kernel |"
 
 
@@ -88,7 +89,7 @@ def evaluation(model: Any, data: KGDataModule) -> tuple[float, Counter[str]]:
 
 @cache
 def data_module(name: str) -> KGDataModule:
-    settings = resolve("bpr", files=GPU).eval
+    settings = resolve("bpr", overrides={"eval.memory_mb": BLOCK_MB}).eval
     if name not in SIZES:
         return KGDataModule(name, settings)
     _, relations, counts = SIZES[name]

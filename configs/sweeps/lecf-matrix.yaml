@@ -9,4 +9,3 @@ parameters:
   model.lr: {distribution: log_uniform_values, min: 1.0e-3, max: 0.01}
   model.weight_decay: {distribution: log_uniform_values, min: 1.0e-3, max: 0.1}
   model.margin: {distribution: log_uniform_values, min: 0.03, max: 0.5}
-  model.init_boost: {values: [-2.0, 0.0, 1.5, 3.0]}

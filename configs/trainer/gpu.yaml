@@ -2,5 +2,3 @@
 trainer:
   accelerator: gpu
   devices: 1
-eval:
-  memory_mb: 512

@@ -39,11 +39,9 @@ def export(runs: Iterable[Run], folder: Path, force: bool = False) -> list[str]:
     rows, left_out = group_rows(runs)
     sources: dict[Path, Run] = {}
     for run in (run for row in rows for run in row.runs):
-        data, label = folder_name(run.record["data"]), folder_name(run.record["label"])
         config = run.record["config"]
-        label += "+valid" * (config["data"]["train_on"] == "train+valid")
         split = f"split{config['data']['split_seed']}" * config["pooled"]
-        path = folder / "records" / data / label / split / f"seed{run.record['seed']}.json"
+        path = folder / "records" / _row_path(run) / split / f"seed{run.record['seed']}.json"
         other = sources.setdefault(path, run)
         require(
             other is run,
@@ -59,11 +57,18 @@ def export(runs: Iterable[Run], folder: Path, force: bool = False) -> list[str]:
         )
     for path, record in {path: portable(run) for path, run in sources.items()}.items():
         write_json(path, record)
-    for path, run in sources.items():
-        if trials := _trials_behind(run):
-            data, label, *_ = path.relative_to(folder / "records").parts
-            write_text(folder / "trials" / data / f"{label}.tsv", trials.read_text("utf-8"))
+    for row in rows:
+        if trials := next(filter(None, map(_trials_behind, row.runs)), None):
+            path = folder / "trials" / f"{_row_path(row.runs[0])}.tsv"
+            write_text(path, trials.read_text("utf-8"))
     return list(left_out.values())
+
+
+def _row_path(run: Run) -> Path:
+    """DATA/LABEL."""
+    is_refit = run.record["config"]["data"]["train_on"] == "train+valid"
+    label = folder_name(run.record["label"]) + "+valid" * is_refit
+    return Path(folder_name(run.record["data"]), label)
 
 
 def _trials_behind(run: Run) -> Path | None:
