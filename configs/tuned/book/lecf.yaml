@@ -1,8 +1,9 @@
-# Validation recall@20 13.33%, in trial 5.
-tuning_trials: 8
+# Validation recall@20 15.07%, in trial 15.
+# model.weight_decay=0.00103 is at the low end of its range; a wider one may do better.
+tuning_trials: 20
 tuned_model: lecf
-tuned_on: '9cbe03d3faaa3c74'
+tuned_on: 9cbe03d3faaa3c74
 model:
-  lr: 0.00605
-  margin: 0.047
-  weight_decay: 0.00241
+  lr: 0.00251
+  margin: 0.0534
+  weight_decay: 0.00103
