@@ -158,6 +158,7 @@ def test_publishing_takes_along_the_sweep_that_chose_the_settings(cli, splits):
     cli("leaderboard", "runs", "--publish", "pub")
     trials = Path("runs/demo/ease/sweep/trials.tsv").read_text()
     assert Path("pub/trials/demo/ease.tsv").read_text() == trials
+    assert "enable_progress_bar" not in next(Path("pub").rglob("seed0.json")).read_text()
     Path("other.yaml").write_text("{tuning_trials: 2, model: {l2: 7.0}}")
     cli(*common, "--force", "--config", "other.yaml")
     cli("leaderboard", "runs", "--publish", "other")

@@ -24,10 +24,12 @@ def portable(run: Run) -> Record:
     record, config = run.record, run.record["config"]
     path, name = config["data"]["name"], record["data"]
     words = shlex.split(record["command"])
+    # `benchmark` may hide the progress bar, which the command does not say.
+    trainer = {k: v for k, v in config["trainer"].items() if k != "enable_progress_bar"}
     return {
         **with_users(run.path, record),
         "command": shlex.join(name if word == path else word for word in words),
-        "config": config | {"data": config["data"] | {"name": name}},
+        "config": config | {"data": config["data"] | {"name": name}, "trainer": trainer},
     }
 
 
