@@ -48,6 +48,12 @@ def test_it_makes_a_row_of_a_leaderboard(run, capsys):
     assert f"{100 * read_record(run)['test']['ndcg@20']:.2f}" in capsys.readouterr().out
 
 
+def test_another_cut_off_is_a_dash_for_a_run_without_ranks(run, capsys):
+    assert main(["leaderboard", str(run), "--metrics", "recall@7", "recall@20"]) == 0
+    row = [line for line in capsys.readouterr().out.splitlines() if line.startswith("|")][2]
+    assert (row.split("|")[2].strip() == "–") == (not (run / "ranks.npz").exists())
+
+
 @pytest.mark.parametrize("folder", sorted(STORED.glob("*/published")), ids=lambda p: p.parent.name)
 def test_published_records_give_the_table_that_was_published(folder, tmp_path, capsys):
     copy = shutil.copytree(folder, tmp_path / "copy")
