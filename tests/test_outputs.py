@@ -2,6 +2,7 @@
 
 import csv
 import os
+import platform
 import shutil
 import stat
 import subprocess
@@ -13,6 +14,7 @@ import pytest
 from support import data_of, make
 
 from lecf_bench import EvalSettings, recommend
+from lecf_bench.support.machine import processor_name
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs pipes, links and limits")
 ITEMS = ["=1+1", "@home", "a,b", "Amélie ↑", *map(str, range(8))]
@@ -163,3 +165,10 @@ def test_publishing_takes_along_the_sweep_that_chose_the_settings(cli, splits):
     cli(*common, "--force", "--config", "other.yaml")
     cli("leaderboard", "runs", "--publish", "other")
     assert not Path("other/trials").exists()
+
+
+def test_a_record_tells_two_processors_of_one_name_apart():
+    cpuinfo = "processor\t: 0\ncpu family\t: {}\nmodel\t\t: 1\nmodel name\t: AMD EPYC\n\n"
+    assert processor_name(cpuinfo.format(23) * 2) == "AMD EPYC of family 23"
+    assert processor_name("model name\t: Chip\n") == "Chip"
+    assert processor_name("") == platform.machine()

@@ -59,13 +59,18 @@ def versions() -> dict[str, str]:
     return {"python": platform.python_version(), **{name: version(name) for name in names}}
 
 
+def processor_name(cpuinfo: str) -> str:
+    """With its family, since virtual machines give one name to processors of very unequal speed."""
+    fields = {k.strip(): v.strip() for k, _, v in (x.partition(":") for x in cpuinfo.splitlines())}
+    name = fields.get("model name", platform.machine())
+    return f"{name} of family {fields['cpu family']}" if "cpu family" in fields else name
+
+
 def hardware(device: torch.device, processes: int = 1) -> dict[str, Any]:
     info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
     return {
         "device": torch.cuda.get_device_name(device) if device.type == "cuda" else device.type,
-        "cpu": names[0] if names else platform.machine(),
+        "cpu": processor_name(info.read_text() if info.exists() else ""),
         "cores": os.cpu_count(),
         "threads": torch.get_num_threads(),
         "processes": processes,
