@@ -1,8 +1,8 @@
-# Validation recall@20 30.99%, in trial 3.
-tuning_trials: 8
+# Validation recall@20 34.10%, in trial 9.
+tuning_trials: 20
 tuned_model: cke
-tuned_on: '0c8f83788c9d977c'
+tuned_on: 0c8f83788c9d977c
 model:
-  lr: 0.00708
-  l2: 0.0908
-  kg_weight: 1.18
+  lr: 0.00136
+  l2: 0.0329
+  kg_weight: 0.265
