@@ -172,18 +172,9 @@ def _notes(board: Leaderboard) -> list[str]:
         f"{mark} {text}" for mark, text in MARKS.items() if any(mark in marks(r) for r in rows)
     ]
     notes.append(_budgets(rows))
-    machines: dict[str, dict[str, None]] = {}
-    for row in rows:
-        for run in row.runs:
-            if run.record["hardware"]:
-                machines.setdefault(_machine(run.record["hardware"]), {})[row.name] = None
-    where = [
-        name if len(machines) == 1 else f"{name} for {', '.join(names)}"
-        for name, names in machines.items()
-    ]
     notes.append(
         "s/epoch is the median time of a training epoch, or of the whole fit for a model without "
-        f"epochs. Measured on {'; '.join(where) or 'no machine'}."
+        f"epochs. Measured on {_machines(rows)}."
     )
     return notes + board.warnings
 
@@ -198,6 +189,18 @@ def _budgets(rows: list[Row]) -> str:
     tuned_as_lecf = (r for r in rows if r.trials and r.first["config"]["tuned_model"] == "lecf")
     heirs = [row.name for row in tuned_as_lecf if row.first["model"] != "lecf"]
     return f"{note} Tuned as LECF: {', '.join(heirs)}." if heirs else note
+
+
+def _machines(rows: list[Row]) -> str:
+    """The machine that ran the most rows, then each other one with its rows."""
+    rows_on: dict[str, dict[str, None]] = {}
+    for row in rows:
+        for run in row.runs:
+            if run.record["hardware"]:
+                rows_on.setdefault(_machine(run.record["hardware"]), {})[row.name] = None
+    usual = max(rows_on, key=lambda machine: len(rows_on[machine]), default="no machine")
+    others = [f"on {m} for {', '.join(names)}" for m, names in rows_on.items() if m != usual]
+    return f"{usual}, but {'; '.join(others)}" if others else usual
 
 
 def _machine(hardware: dict) -> str:

@@ -248,3 +248,11 @@ def test_trials_show_the_informal_runs_behind_a_models_defaults(make_run, table,
     count = str(MODELS["lecf"].informal_runs)
     assert informal == {"lecf": count, "lecf-no-sa": count, "cke": "0", "mine:Model": "0"}
     assert cli("leaderboard", "r").out.count(f"| 8 + {count} ") == 2
+
+
+def test_a_note_names_the_rows_that_another_machine_timed(make_run, cli):
+    make_run("r/a", "bpr")
+    make_run("r/b", "cke")
+    assert "Measured on Chip (2 threads).\n" in cli("leaderboard", "r").out
+    make_run("r/c", "kgat", hardware={"device": "Card", "threads": 1, "processes": 1})
+    assert "Measured on Chip (2 threads), but on Card for kgat.\n" in cli("leaderboard", "r").out
