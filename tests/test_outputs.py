@@ -167,6 +167,24 @@ def test_publishing_takes_along_the_sweep_that_chose_the_settings(cli, splits):
     assert not Path("other/trials").exists()
 
 
+def test_the_sweep_goes_along_with_a_winner_that_trained_on_for_longer(cli):
+    cli(
+        "benchmark",
+        "--models",
+        "bpr",
+        "--seeds",
+        1,
+        "--tune",
+        "--trials",
+        2,
+        "trainer.max_epochs=2",
+    )
+    cli("fit", "--resume", "runs/demo/bpr/seed0", "trainer.max_epochs=3")
+    cli("leaderboard", "runs", "--publish", "pub")
+    trials = Path("runs/demo/bpr/sweep/trials.tsv").read_text()
+    assert Path("pub/trials/demo/bpr.tsv").read_text() == trials
+
+
 def test_a_record_tells_two_processors_of_one_name_apart():
     cpuinfo = "processor\t: 0\ncpu family\t: {}\nmodel\t\t: 1\nmodel name\t: AMD EPYC\n\n"
     assert processor_name(cpuinfo.format(23) * 2) == "AMD EPYC of family 23"

@@ -80,6 +80,7 @@ def _trials_behind(run: Run) -> Path | None:
     if not (config["tuning_trials"] and (sweep / BEST_SETTINGS).exists()):
         return None
     best = flatten(read_yaml(sweep / BEST_SETTINGS))
+    best.pop("trainer.max_epochs", None)  # a slow winner may have been given more
     return sweep / TRIALS if best.items() <= flatten(config).items() else None
 
 
