@@ -2,13 +2,14 @@
 
 import shlex
 from collections import Counter
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from lecf_bench import resolve
 from lecf_bench.modeling.registry import code_of
-from lecf_bench.reports.runs import SHIPPED
+from lecf_bench.reports.runs import SHIPPED, find_runs, with_metrics
 from lecf_bench.runs.records import read_record
 from lecf_bench.support.dotted import flatten, parse_overrides
 
@@ -25,6 +26,17 @@ def test_each_run_converged_and_its_command_gives_its_settings(data):
         assert config.to_dict() == record["config"], record["command"]
         assert record["converged"] or data == "lastfm", record["command"]  # where tables say so
         assert record["code"] == code_of(model), record["command"]
+
+
+@pytest.mark.parametrize("data", sorted(path.name for path in SHIPPED.iterdir()))
+def test_each_run_gives_its_figures_and_any_other_cut_off_from_its_ranks(data):
+    for run in find_runs([SHIPPED / data]):
+        stated = {key: run.record["test"][key] for key in ("recall@20", "ndcg@10")}
+        bare = replace(run, record=run.record | {"test": {}})
+        found = with_metrics(bare, [*stated, "recall@1", "recall@100"]).record["test"]
+        assert len(found) == 4, run.path
+        assert {key: found[key] for key in stated} == pytest.approx(stated), run.path
+        assert 0 < found["recall@1"] < stated["recall@20"] < found["recall@100"], run.path
 
 
 @pytest.mark.parametrize("data", ["book", "music", "ml-100k"])
