@@ -57,6 +57,18 @@ def test_old_weights_meet_new_code_only_by_force(command, plug_in, cli):
     assert read_record(Path("run"))["code"].startswith(f"{before}+") == (command[0] == "fit")
 
 
+@pytest.mark.parametrize(("module", "counts"), [("layers", False), ("helper", True)])
+def test_a_library_outside_site_packages_is_not_the_users_code(module, counts, plug_in, cli):
+    Path("layers-1.0.dist-info").mkdir()
+    Path("layers-1.0.dist-info/RECORD").write_text("layers.py,,\n")
+    Path(f"{module}.py").write_text("SIGN = 1")
+    plug_in(f"def refresh(self):\n    from {module} import SIGN\n")
+    cli(*FIT)
+    Path(f"{module}.py").write_text("SIGN = -1")
+    plug_in.forget()
+    assert ("has changed" in cli("test", "run", "--force").err) == counts
+
+
 @pytest.mark.parametrize("command", OPENERS)
 def test_a_received_run_imports_nothing_unasked(command, plug_in, cli, tmp_path, monkeypatch):
     plug_in()

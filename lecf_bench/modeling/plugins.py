@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module, invalidate_caches
 from importlib.machinery import PathFinder
+from importlib.metadata import distributions
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from types import CodeType
@@ -100,15 +101,21 @@ def source_digest(cls: Any) -> str:
 def _own_file(module: str, own_package: str) -> Path | None:
     top, *below = module.split(".")
     place = _locate(top) if top and top != "lecf_bench" else None
-    if not place or (top != own_package and any(_within(place, p) for p in _LIBRARIES)):
+    if not place or (top != own_package and _is_library(place)):
         return None
     path = place.joinpath(*below)
     files = path, path / "__init__.py", path.with_name(f"{path.name}.py")
     return next((file for file in files if file.suffix == ".py" and file.is_file()), None)
 
 
-def _within(path: Path, folder: str) -> bool:
-    return path.is_relative_to(Path(folder).resolve())
+@cache
+def _is_library(place: Path) -> bool:
+    """Whether it is installed. Clusters and layered environments install into further folders."""
+    if any(place.is_relative_to(Path(folder).resolve()) for folder in _LIBRARIES):
+        return True
+    records = (found.read_text("RECORD") or "" for found in distributions(path=[str(place.parent)]))
+    starts = f"{place.name}/", f"{place.name},"
+    return any(line.startswith(starts) for record in records for line in record.splitlines())
 
 
 def _imports(tree: ast.AST, package: str) -> Iterator[str]:
