@@ -46,6 +46,14 @@ def test_every_tuned_row_has_three_seeds(data):
     assert [name for name, count in seeds.items() if count < 3] == []
 
 
+def test_every_sweep_of_twenty_trials_is_shipped():
+    for path in SHIPPED.glob("*/*/seed0.json"):
+        record, (data, label) = read_record(path), path.parts[-3:-1]
+        config = record["config"]
+        if config["tuning_trials"] >= 20 and config["tuned_model"] == record["model"]:
+            assert (SHIPPED.parent / "trials" / data / f"{label}.tsv").exists(), path
+
+
 @pytest.mark.parametrize("path", sorted(SHIPPED.parent.glob("trials/*/*.tsv")), ids=str)
 def test_a_tuned_row_has_the_winner_of_its_shipped_sweep(path):
     config = read_record(SHIPPED / path.parent.name / path.stem / "seed0.json")["config"]
