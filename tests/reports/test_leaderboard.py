@@ -134,12 +134,13 @@ def test_two_variants_are_not_published_over_each_other(make_run, cli, tmp_path)
     assert not (tmp_path / "boards").exists()
 
 
-def test_the_shipped_tables_follow_from_the_shipped_records():
-    folder = runs.SHIPPED.parent
+@pytest.mark.parametrize("part", [".", "splits"])
+def test_the_shipped_tables_follow_from_the_shipped_records(part):
+    folder = runs.SHIPPED.parent / part
     expected = tables(folder)
     assert set(folder.glob(f"*.{SUFFIXES['html']}")) <= set(expected)
     for path, text in expected.items():
-        assert path.read_text("utf-8") == text, "run: lecf-bench leaderboard --publish leaderboards"
+        assert path.read_text("utf-8") == text, f"run: lecf-bench leaderboard --publish {folder}"
 
 
 @pytest.mark.parametrize(
