@@ -249,9 +249,8 @@ def wrapper_class(name: str) -> type[Recommender]:
         module = import_module(f"recbole.model.{group}_recommender.{name.lower()}")
     except ImportError as error:
         raise InputError(
-            f"recbole:{name} needs RecBole: {error}. On Python 3.11, run "
-            "pip install 'lecf-bench[recbole]'. On later versions, run pip install --no-deps "
-            "recbole, then pip install colorama colorlog pandas scikit-learn tensorboard texttable."
+            f"recbole:{name} needs RecBole: {error}. In lecf-bench's folder, run "
+            "pip install '.[recbole]', then pip install --no-deps recbole."
         ) from error
 
     text = (resources.files("recbole") / "properties" / "model" / f"{name}.yaml").read_text("utf-8")

@@ -1,6 +1,9 @@
 """Small data sets and shortcuts that tests share."""
 
+import sys
+
 import numpy as np
+import pytest
 import torch
 
 from lecf_bench import KGDataModule, resolve
@@ -9,6 +12,9 @@ from lecf_bench.modeling.batches import Batches
 from lecf_bench.modeling.registry import MODELS, model_class
 from lecf_bench.runs.training import Training
 
+needs_pyg_layers = pytest.mark.skipif(
+    sys.version_info >= (3, 15), reason="PyTorch Geometric's layers fail on Python 3.15"
+)
 FULL_RECIPE = {"loss": "softmax", "walk_share": 0.5, "hide_edges": True, "lr_decay": 0.9}
 RECIPES = [(name, {}) for name in MODELS] + [("lecf-plus", FULL_RECIPE), ("lightgcn", FULL_RECIPE)]
 FOR_SMALL_DATA = {

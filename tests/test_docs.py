@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import config_of
+from support import config_of, needs_pyg_layers
 
 from lecf_bench import fit, resume
 from lecf_bench.reports import runs
@@ -31,6 +31,7 @@ def my_model(cli, monkeypatch):
     sys.modules.pop("my_model", None)
 
 
+@needs_pyg_layers
 def test_each_plug_in_learns_and_reaches_a_leaderboard(my_model, cli):
     printed = [cli(*command).out for command in commands("".join(blocks("new-model.md", "sh")))]
     assert "% Improv. of my\\_model:MyModel" in printed[1]
@@ -39,7 +40,9 @@ def test_each_plug_in_learns_and_reaches_a_leaderboard(my_model, cli):
     assert min(own) > 3 * pop
 
 
-@pytest.mark.parametrize("name", ["my_model:Sage", "my_model:Hyperboloid"])
+@pytest.mark.parametrize(
+    "name", [pytest.param("my_model:Sage", marks=needs_pyg_layers), "my_model:Hyperboloid"]
+)
 def test_plug_ins_of_other_libraries_resume_exactly(name, my_model):
     straight = fit(config_of(name, 4), "straight").record
     fit(config_of(name, 2), "broken")

@@ -130,7 +130,9 @@ def test_other_models_are_refused_with_a_reason(name, message):
 
 def test_a_missing_recbole_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "recbole.model.general_recommender.bpr", None)
-    with pytest.raises(InputError, match=r"pip install 'lecf-bench\[recbole\]'"):
+    with pytest.raises(
+        InputError, match=r"pip install '\.\[recbole\]', then pip install --no-deps"
+    ):
         wrapper_class.__wrapped__("BPR")
 
 

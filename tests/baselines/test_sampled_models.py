@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 import torch
 import torch.nn.functional as F
-from support import all_scores, batches, data_of, make, random_data
+from support import all_scores, batches, data_of, make, needs_pyg_layers, random_data
 
 from lecf_bench.baselines import ckan, kgcn_ranking
 from lecf_bench.baselines.neighbours import sample_below, sample_neighbours
@@ -243,6 +243,7 @@ def test_ckan(layers):
     torch.testing.assert_close(all_scores(model), grid(score, model))
 
 
+@needs_pyg_layers
 def test_lightgcn_equals_torch_geometrics():
     from torch_geometric.nn.models import LightGCN
 
