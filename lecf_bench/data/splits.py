@@ -105,7 +105,7 @@ def _at_cut_offs(keys: Indices, times: NDArray[np.float64], settings: "DataSetti
     """Without `valid_from`, validation is the latest share of what lies before the test."""
     first = cut_off(str(settings.test_from))
     require(
-        times.min() < first <= times.max(),
+        bool(times.min() < first <= times.max()),
         f"data.test_from={settings.test_from} is {first:.0f} as a timestamp, and the data's run "
         f"from {times.min():.0f} to {times.max():.0f}. Choose a cut-off between them. A date is "
         "compared in seconds; for another unit, give a number.",

@@ -68,7 +68,7 @@ def read_array(path: Path, schema: Schema) -> Table:
     table = Table(str(path), ids, {"label": rows[:, 2].astype(np.float64)})
     bad = np.flatnonzero(~np.isin(rows[:, 2], (0, 1)))
     if len(bad):
-        raise InputError(f"{table.where(bad[0])}: the label is not 0 or 1. Correct it.")
+        raise InputError(f"{table.where(int(bad[0]))}: the label is not 0 or 1. Correct it.")
     return table
 
 
