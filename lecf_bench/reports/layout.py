@@ -1,6 +1,7 @@
 """A leaderboard as cells and notes: what Markdown, LaTeX and HTML all show."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import compress
 from statistics import median, stdev
@@ -193,11 +194,12 @@ def _budgets(rows: list[Row]) -> str:
 
 def _machines(rows: list[Row]) -> str:
     """The machine that ran the most rows, then each other one with its rows."""
-    rows_on: dict[str, dict[str, None]] = {}
+    rows_on: dict[str, list[str]] = {}
     for row in rows:
-        for run in row.runs:
-            if run.record["hardware"]:
-                rows_on.setdefault(_machine(run.record["hardware"]), {})[row.name] = None
+        known = (run.record["hardware"] for run in row.runs if run.record["hardware"])
+        for machine, runs in Counter(map(_machine, known)).items():
+            share = f" ({runs} of {len(row.runs)} runs)" * (runs < len(row.runs))
+            rows_on.setdefault(machine, []).append(row.name + share)
     usual = max(rows_on, key=lambda machine: len(rows_on[machine]), default="no machine")
     others = [f"on {m} for {', '.join(names)}" for m, names in rows_on.items() if m != usual]
     return f"{usual}, but {'; '.join(others)}" if others else usual

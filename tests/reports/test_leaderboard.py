@@ -257,3 +257,7 @@ def test_a_note_names_the_rows_that_another_machine_timed(make_run, cli):
     assert "Measured on Chip (2 threads).\n" in cli("leaderboard", "r").out
     make_run("r/c", "kgat", hardware={"device": "Card", "threads": 1, "processes": 1})
     assert "Measured on Chip (2 threads), but on Card for kgat.\n" in cli("leaderboard", "r").out
+    make_run("r/d", "bpr", seed=1, hardware={"device": "Card", "threads": 1, "processes": 1})
+    make_run("r/e", "pop")
+    note = cli("leaderboard", "r").out.partition("but on Card for ")[2].partition(".")[0]
+    assert set(note.split(", ")) == {"kgat", "bpr (1 of 2 runs)"}
