@@ -1,8 +1,8 @@
-# Validation recall@20 31.56%, in trial 5.
-tuning_trials: 8
+# Validation recall@20 32.26%, in trial 11.
+tuning_trials: 20
 tuned_model: cke
-tuned_on: '52e3540d670ce1ca'
+tuned_on: 52e3540d670ce1ca
 model:
-  lr: 0.00359
-  l2: 0.0206
-  kg_weight: 0.152
+  lr: 0.00176
+  l2: 0.0179
+  kg_weight: 0.945
