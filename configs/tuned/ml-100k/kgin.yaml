@@ -1,9 +1,10 @@
-# Validation recall@20 31.23%, in trial 6.
-tuning_trials: 8
+# Validation recall@20 32.24%, in trial 11.
+# model.l2=1.76e-06 is at the low end of its range; a wider one may do better.
+tuning_trials: 20
 tuned_model: kgin
-tuned_on: '52e3540d670ce1ca'
+tuned_on: 52e3540d670ce1ca
 model:
-  lr: 0.00106
-  l2: 0.00157
-  layers: 2
-  edge_dropout: 0.1
+  lr: 0.000702
+  l2: 1.76e-06
+  layers: 1
+  edge_dropout: 0.3
