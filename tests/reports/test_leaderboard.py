@@ -242,6 +242,14 @@ def test_a_given_split_is_not_pooled_with_itself(cli):
     assert "not drawn at random" in cli("benchmark", "--data", "fixed", "--splits", 2, status=2).err
 
 
+@pytest.mark.parametrize("split", ["time", "user-time", "leave-one-out"])
+def test_a_split_by_time_is_not_pooled_with_itself(split, cli, tmp_path):
+    rows = [f"{user},{(user + day) % 30},{day}\n" for user in range(20) for day in range(10)]
+    (tmp_path / "interactions.csv").write_text("user,item,timestamp\n" + "".join(rows))
+    asked = ("--data", tmp_path, "--models", "pop", "--splits", 2, f"data.split={split}")
+    assert "not drawn at random" in cli("benchmark", *asked, status=2).err
+
+
 def test_trials_show_the_informal_runs_behind_a_models_defaults(make_run, table, cli):
     for model in ("lecf", "lecf-no-sa", "cke", "mine:Model"):
         make_run(f"r/{model}", model)
