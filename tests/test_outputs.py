@@ -167,19 +167,11 @@ def test_publishing_takes_along_the_sweep_that_chose_the_settings(cli, splits):
     assert not Path("other/trials").exists()
 
 
-def test_the_sweep_goes_along_with_a_winner_that_trained_on_for_longer(cli):
-    cli(
-        "benchmark",
-        "--models",
-        "bpr",
-        "--seeds",
-        1,
-        "--tune",
-        "--trials",
-        2,
-        "trainer.max_epochs=2",
-    )
-    cli("fit", "--resume", "runs/demo/bpr/seed0", "trainer.max_epochs=3")
+@pytest.mark.parametrize("patience", [[], ["patience=5"]])
+def test_the_sweep_goes_along_with_a_winner_that_trained_on_for_longer(cli, patience):
+    tune = ["benchmark", "--models", "bpr", "--seeds", 1, "--tune", "--trials", 2]
+    cli(*tune, "trainer.max_epochs=2", *patience)
+    cli("fit", "--resume", "runs/demo/bpr/seed0", "trainer.max_epochs=3", "patience=200")
     cli("leaderboard", "runs", "--publish", "pub")
     trials = Path("runs/demo/bpr/sweep/trials.tsv").read_text()
     assert Path("pub/trials/demo/bpr.tsv").read_text() == trials

@@ -39,6 +39,8 @@ def test_no_text_is_read_as_an_interpolation(monkeypatch):
         ("lecf-no-hg", "seed=3", True),
         ("bpr", "model.dim=64", True),
         ("bpr", "trainer.max_epochs=5000", True),
+        ("bpr", "patience=200", True),
+        ("bpr", "patience=10", False),
         ("bpr", "threads=1", True),
         ("bpr", "data.split_seed=1", True),
     ],

@@ -8,7 +8,7 @@ from lecf_bench.reports.formats import FORMATS
 from lecf_bench.reports.leaderboard import Leaderboard, leaderboards
 from lecf_bench.reports.rows import group_rows
 from lecf_bench.reports.runs import Run, find_runs, record_files
-from lecf_bench.runs.config import read_yaml
+from lecf_bench.runs.config import LENGTH, read_yaml
 from lecf_bench.runs.records import Record, read_record, with_users
 from lecf_bench.support.dotted import flatten
 from lecf_bench.support.errors import require
@@ -80,8 +80,8 @@ def _trials_behind(run: Run) -> Path | None:
     if not (config["tuning_trials"] and (sweep / BEST_SETTINGS).exists()):
         return None
     best = flatten(read_yaml(sweep / BEST_SETTINGS))
-    best.pop("trainer.max_epochs", None)  # a slow winner may have been given more
-    return sweep / TRIALS if best.items() <= flatten(config).items() else None
+    fixed = {key: value for key, value in best.items() if key not in LENGTH}
+    return sweep / TRIALS if fixed.items() <= flatten(config).items() else None
 
 
 def tables(folder: Path) -> dict[Path, str]:

@@ -17,6 +17,7 @@ from lecf_bench.data.sources import NAMES
 from lecf_bench.evaluation.settings import EvalSettings
 from lecf_bench.modeling.registry import MODELS, SHIPPED, model_class
 from lecf_bench.runs.schema import TRAINER_KEYS, check_trainer, is_spread, typed
+from lecf_bench.runs.stopping import LEAST_PATIENCE
 from lecf_bench.support.dotted import flatten
 from lecf_bench.support.errors import InputError, require
 from lecf_bench.support.workers import folder_name
@@ -36,6 +37,8 @@ HARDWARE = (
 """These say where and how a run is computed, not what is computed."""
 TUNING = ("tuning_trials", "tuned_model", "tuned_on")
 """These say where the settings came from."""
+LENGTH = ("patience", "trainer.max_epochs")
+"""A sweep's winner may be given more of these, and is still its winner."""
 
 COLUMN_KEYS = [f"data.columns.{role}" for role in ALIASES]
 LOCAL_TUNED = Path("configs", "tuned")
@@ -184,9 +187,10 @@ def _stack(model: str, data: str, shipped: Sequence[Layer], given: Sequence[Laye
 def _still_tuned(config: RunConfig, result: RunConfig) -> bool:
     """Whether `config` is a sweep's `result`, or that with leave to train for longer."""
     name, now, then = config.model_name, config.searched(), result.searched()
-    for key in ("patience", "trainer.max_epochs"):
-        if now[key] and then[key]:
-            now[key] = min(now[key], then[key])
+    for key in LENGTH:
+        # Only patience can be unset, and the stopping rule then waits at least this long.
+        if (now[key] or LEAST_PATIENCE) >= (then[key] or LEAST_PATIENCE):
+            now[key] = then[key]
     parent = MODELS[name].parent if name in MODELS else None
     return now == then and config.tuned_model in ("", name, parent)
 
