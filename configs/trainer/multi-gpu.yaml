@@ -3,3 +3,5 @@ trainer:
   accelerator: gpu
   devices: auto
   strategy: ddp
+eval:
+  memory_mb: 512  # the default suits a CPU's cache

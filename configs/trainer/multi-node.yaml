@@ -4,3 +4,5 @@ trainer:
   devices: auto
   num_nodes: 2
   strategy: ddp
+eval:
+  memory_mb: 512  # the default suits a CPU's cache
