@@ -1,9 +1,7 @@
-# Validation recall@20 31.68%, in trial 6.
-tuning_trials: 8
+# Validation recall@20 31.59%, in trial 1.
+# model.lr=0.001 is at the low end of its range; a wider one may do better.
+tuning_trials: 20
 tuned_model: hakg
-tuned_on: '52e3540d670ce1ca'
+tuned_on: 52e3540d670ce1ca
 model:
-  lr: 0.00193
-  layers: 1
-  margin: 0.459
-  cone_weight: 0.0165
+  lr: 0.001
