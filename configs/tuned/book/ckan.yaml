@@ -1,9 +1,10 @@
-# Validation recall@20 8.23%, in trial 6.
-tuning_trials: 8
+# Validation recall@20 8.54%, in trial 19.
+# model.layers=3 is at the high end of its range; a wider one may do better.
+tuning_trials: 20
 tuned_model: ckan
-tuned_on: '9cbe03d3faaa3c74'
+tuned_on: 9cbe03d3faaa3c74
 model:
-  lr: 0.0112
-  l2: 1.09e-06
-  layers: 2
-  item_triples: 16
+  lr: 0.00201
+  l2: 5.23e-07
+  layers: 3
+  item_triples: 32
