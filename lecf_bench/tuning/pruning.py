@@ -1,6 +1,5 @@
 """Stopping trials that cannot win."""
 
-import math
 from statistics import fmean
 from typing import Any
 
@@ -18,8 +17,9 @@ FIRST_JUDGED = 96
 class OutOfReach(BasePruner):
     """Prunes a trial that would not catch the leader even if it kept its pace to the last epoch.
 
-    Its pace is what it gained over the latest doubling of epochs. Optuna's own pruners compare
-    trials at equal epochs instead, and so prune the slow learners that end best.
+    Its pace is its gain per epoch over the latest half of its run, so only a curve that bends
+    upwards can do better. Optuna's own pruners compare trials at equal epochs instead, and so
+    prune the slow learners that end best.
     """
 
     def __init__(self, last_epoch: int) -> None:
@@ -29,13 +29,19 @@ class OutOfReach(BasePruner):
         epoch, curve = trial.last_step or 0, sorted(trial.intermediate_values.items())
         if epoch < FIRST_JUDGED or curve[0][0] > epoch / 2:
             return False
-        now, before = (
-            fmean([v for e, v in curve if e <= end][-TREND:]) for end in (epoch, epoch / 2)
-        )
-        hope = now + (now - before) * math.log2(self.last_epoch / epoch)
+        then, before = _smoothed(curve, epoch / 2)
+        lately, now = _smoothed(curve, epoch)
+        pace = (now - before) / (lately - then)
+        hope = now + pace * (self.last_epoch - lately)
         trials = study.get_trials(deepcopy=False)
         leader = max((other.value for other in trials if other.value is not None), default=0)
         return max(hope, *trial.intermediate_values.values()) < leader
+
+
+def _smoothed(curve: list[tuple[int, float]], end: float) -> tuple[float, float]:
+    """The mean epoch and figure of the last few validations up to epoch `end`."""
+    epochs, figures = zip(*[point for point in curve if point[0] <= end][-TREND:], strict=True)
+    return fmean(epochs), fmean(figures)
 
 
 def read_bands(spec: Any) -> tuple[int, float] | None:

@@ -65,6 +65,19 @@ def test_a_flat_trial_far_behind_is_pruned_and_a_slow_learner_is_not():
     assert pruned_at(lambda epoch: 0.011 * math.log2(epoch), leader=0.1) is None
 
 
+@pytest.mark.parametrize("power", [0.1, 0.3, 0.5, 0.8, 1.0])
+@pytest.mark.parametrize("start", [0.0, 0.22])
+def test_a_winner_whose_curve_never_bends_upwards_is_not_pruned(start, power):
+    def curve(epoch):  # ends at 0.35
+        return start + (0.35 - start) * (epoch / 1000) ** power
+
+    assert pruned_at(curve, leader=0.34) is None
+
+
+def test_a_steady_climber_that_would_end_behind_is_pruned():
+    assert pruned_at(lambda epoch: 0.22 + 0.1 * epoch / 1000, leader=0.34) == 96
+
+
 def test_a_trial_that_has_led_is_never_pruned():
     assert pruned_at(lambda epoch: 0.2 / epoch, leader=0.1) is None
 
