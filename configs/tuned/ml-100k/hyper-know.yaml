@@ -1,8 +1,8 @@
-# Validation recall@20 27.24%, in trial 6.
-tuning_trials: 8
+# Validation recall@20 29.35%, in trial 6.
+tuning_trials: 20
 tuned_model: hyper-know
-tuned_on: '52e3540d670ce1ca'
+tuned_on: 52e3540d670ce1ca
 model:
-  lr: 0.0029
-  l2: 0.000169
-  initial_weight: 0.01
+  lr: 0.00165
+  l2: 1.77e-05
+  initial_weight: 0.5
