@@ -4,4 +4,5 @@ about:
   summary: KGCN with label smoothing
   uses_kg: true
   revision: 1
+  informal_runs: 8
   published: {lr: 1.6e-3}

@@ -10,4 +10,4 @@ parameters:
   model.l2: {distribution: log_uniform_values, min: 1.0e-7, max: 1.0e-4}
   model.neighbours: {values: [4, 8, 16]}
   model.smoothing: {distribution: log_uniform_values, min: 0.01, max: 1.0}
-  model.layers: {value: 2}  # with one, the label-smoothness loss has no gradient on most graphs
+  model.layers: {values: [1, 2]}  # the authors take one on Last.FM and MovieLens, and two on Book-Crossing

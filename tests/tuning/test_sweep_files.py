@@ -63,11 +63,13 @@ def test_the_defaults_lie_in_the_space(path):
     assert spec.method == "grid" or spec.space.nearest(defaults)  # a grid has no first guess
 
 
-@pytest.mark.parametrize("name", [name for name in MODELS if MODELS[name].published])
-def test_the_published_settings_lie_in_the_space(name):
-    spec = sweep_for(name, "demo", [])
-    settings = resolve(name, tuned=False, overrides={"model": MODELS[name].published})
-    assert spec.space.nearest(flatten(settings.to_dict()))
+@pytest.mark.parametrize("name", [name for name in MODELS if name != "pop"])
+def test_a_models_own_sweep_can_try_its_defaults_and_its_published_settings(name):
+    space = sweep_for(name, "demo", []).space
+    for given in ({}, MODELS[name].published):
+        settings = flatten(resolve(name, tuned=False, overrides={"model": given}).to_dict())
+        settings["model.dim"] = 64  # as every sweep has it
+        assert space.nearest(settings) == {key: settings[key] for key in space.parameters}
 
 
 def test_every_model_with_settings_has_a_file():
