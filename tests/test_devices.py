@@ -12,6 +12,8 @@ from support import FOR_SMALL_DATA, RECIPES, all_scores, batches, make, random_d
 from lecf_bench import ClosedForm, Edges
 from lecf_bench.baselines.recbole_models import SUPPORTED
 from lecf_bench.modeling.registry import MODELS
+from lecf_bench.ops import offsets
+from lecf_bench.ops.bags import Pieces
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 WRAPPED = [(f"recbole:{name}", FOR_SMALL_DATA.get(name, {})) for name in SUPPORTED]
@@ -74,6 +76,22 @@ def test_repeated_edges_give_products_and_gradients(device):
     torch.testing.assert_close(found, expected)
     gradients = [torch.autograd.grad(y.square().sum(), (a, b)) for y in (found, expected)]
     torch.testing.assert_close(*gradients, rtol=1e-4, atol=1e-4)
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+@pytest.mark.parametrize(
+    "lengths", [[], [0], [3, 0, 5], [0, 400, 0, 0, 20, 1, 139, 0], [144, 12, 144], [1000]]
+)
+def test_bags_in_pieces_add_up_to_whole_bags(lengths, device):
+    torch.manual_seed(0)
+    lengths = torch.tensor(lengths, dtype=torch.long)
+    bag = torch.arange(len(lengths)).repeat_interleave(lengths)
+    index, weight, table = torch.randint(9, bag.shape), torch.randn(len(bag)), torch.randn(9, 4)
+    expected = torch.zeros(len(lengths), 4).index_add_(0, bag, weight[:, None] * table[index])
+    pieces = Pieces(offsets(bag, len(lengths)).to(device), cut=True)
+    found = pieces.sums(index.to(device), table.to(device), weight.to(device))
+    torch.testing.assert_close(found.cpu(), expected, rtol=1e-4, atol=1e-4)
+    assert (pieces.start.diff() <= 31).all()
 
 
 @pytest.mark.parametrize("device", [DEVICE, pytest.param("cuda", marks=needs_gpu)], ids=str)

@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from lecf_bench.ops.bags import bag_sums
 from lecf_bench.ops.dense import constant, take
 from lecf_bench.ops.sparse import Edges, at_least_single, offsets
 
@@ -41,13 +42,9 @@ class _PairProducts(torch.autograd.Function):
             target, source = [*target, used], [*source, used]
             weight.append(of_squares.expand(len(used)))
         targets, order = torch.cat(target).int().sort(stable=True)
-        grad = F.embedding_bag(
-            take(torch.cat(source), order),
-            table.detach().contiguous(),
-            offsets(targets.long(), len(table)),
-            mode="sum",
-            per_sample_weights=take(torch.cat(weight), order),
-            include_last_offset=True,
+        start = offsets(targets.long(), len(table))
+        grad = bag_sums(
+            take(torch.cat(source), order), table, start, take(torch.cat(weight), order)
         )
         return grad, None, None
 

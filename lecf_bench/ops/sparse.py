@@ -8,9 +8,9 @@ import warnings
 from typing import Any
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
+from lecf_bench.ops.bags import Pieces
 from lecf_bench.ops.dense import constant, take
 
 with warnings.catch_warnings():  # torch warns that its first sparse tensor is a beta feature
@@ -52,6 +52,7 @@ class Edges(nn.Module):
             cell_start, cell_col = offsets(keys // n_cols, n_rows), keys % n_cols
         self.cell = None if cell is None else constant(cell)
         self.cell_start, self.cell_col = constant(cell_start), constant(cell_col)
+        self._pieces: dict[tuple[bool, torch.device], Pieces] = {}
 
     def __len__(self) -> int:
         return len(self.row)
@@ -63,6 +64,15 @@ class Edges(nn.Module):
     def degree(self) -> Tensor:
         """The number of edges of each row."""
         return self.row_start.diff()
+
+    def _add_up(
+        self, transposed: bool, index: Tensor, table: Tensor, weight: Tensor | None = None
+    ) -> Tensor:
+        """The sum of `weight * table[index]` over the edges of each row, or of each column."""
+        start = self.col_start if transposed else self.row_start
+        if (key := (transposed, start.device)) not in self._pieces:
+            self._pieces[key] = Pieces(start, cut=not start.is_cpu)
+        return self._pieces[key].sums(index, table, weight)
 
     def dot(self, rows: Tensor, cols: Tensor) -> Tensor:
         """`rows[row] . cols[col]` for each edge: [n_rows, d], [n_cols, d] -> [edges]."""
@@ -134,18 +144,9 @@ class _Sum(torch.autograd.Function):
     def forward(ctx: Any, edges: Edges, transposed: bool, weight: Tensor, x: Tensor) -> Tensor:
         ctx.edges, ctx.transposed = edges, transposed
         ctx.save_for_backward(weight, x if weight.requires_grad else None)
-        index, start = edges.col, edges.row_start
         if transposed:
-            index, start, weight = edges.row_by_col, edges.col_start, take(weight, edges.by_col)
-        # Detached, contiguous inputs select the kernel that prepares no backward pass of its own.
-        return F.embedding_bag(
-            index,
-            x.detach().contiguous(),
-            start,
-            mode="sum",
-            per_sample_weights=weight.detach().contiguous(),
-            include_last_offset=True,
-        )
+            return edges._add_up(True, edges.row_by_col, x, take(weight, edges.by_col))
+        return edges._add_up(False, edges.col, x, weight)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
@@ -169,9 +170,7 @@ class _Total(torch.autograd.Function):
         if values.dim() != 2:
             return values.new_zeros(size, *values.shape[1:]).index_add_(0, end, values)
         index = edges.by_col if transposed else torch.arange(len(edges), device=end.device)
-        start = edges.col_start if transposed else edges.row_start
-        table = values.detach().contiguous()
-        return F.embedding_bag(index, table, start, mode="sum", include_last_offset=True)
+        return edges._add_up(transposed, index, values)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
