@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import textwrap
@@ -33,6 +34,14 @@ def isolated(tmp_path_factory):
     os.environ["OMP_NUM_THREADS"] = "1"
     os.environ["LECF_BENCH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["WANDB_MODE"] = "offline"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_collections():
+    """Garbage is collected after each run; spare that the objects of every imported library."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture(scope="session")
