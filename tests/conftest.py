@@ -36,7 +36,7 @@ def isolated(tmp_path_factory):
     os.environ["WANDB_MODE"] = "offline"
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(scope="module", autouse=True)
 def quick_collections():
     """Garbage is collected after each run; spare that the objects of every imported library."""
     gc.freeze()

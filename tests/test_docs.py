@@ -23,6 +23,18 @@ def commands(text):
     return [shlex.split(line, comments=True)[1:] for line in text.splitlines()]
 
 
+def cut_short(command):
+    """With few epochs and trials. The path ranker has no epochs, so it gets fewer examples."""
+    trains = command[0] in ("fit", "benchmark", "sweep", "study")
+    is_short = any(word.startswith("trainer.max_epochs") for word in command)
+    more = ["trainer.max_epochs=2"] * (trains and not is_short)
+    if command[0] == "fit" and {"kg-paths", "lecf-paths"} & set(command):
+        more += ["model.queries=200", "model.passes=2"]
+    more += ["--trials", 2] * ("--trials" in command)
+    more += ["--workers", 1] * ("--workers" in command)
+    return [*command, *more]
+
+
 @pytest.fixture
 def my_model(cli, monkeypatch):
     Path("my_model.py").write_text("\n".join(blocks("new-model.md", "python")))
@@ -87,7 +99,7 @@ def test_the_tutorial_explains_recommendations_to_a_new_user(cli, capsys):
 
 def test_the_commands_and_calls_for_recommending_work(cli):
     for command in commands("".join(blocks("recommending.md", "sh"))):
-        printed = cli(*command, *["trainer.max_epochs=2"] * (command[0] == "fit")).out
+        printed = cli(*cut_short(command)).out
         assert len(printed.splitlines()) == 21 or "--explain" not in command
     exec(blocks("recommending.md", "python")[0], {})
 
@@ -101,10 +113,5 @@ def test_a_pages_commands_work_in_order(page, cli):
     own = commands("\n".join(line for line in lines if line.startswith("lecf-bench")))
     assert own
     for command in own:
-        trains = command[0] in ("fit", "benchmark", "sweep", "study")
-        is_short = any(word.startswith("trainer.max_epochs") for word in command)
-        more = ["trainer.max_epochs=2"] * (trains and not is_short)
-        more += ["--trials", 2] * ("--trials" in command)
-        more += ["--workers", 1] * ("--workers" in command)
         if command[0] != "evaluate":
-            assert cli(*command, *more).out
+            assert cli(*cut_short(command)).out
