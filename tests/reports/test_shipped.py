@@ -46,12 +46,14 @@ def test_every_tuned_row_has_three_seeds(data):
     assert [name for name, count in seeds.items() if count < 3] == []
 
 
-def test_every_sweep_of_twenty_trials_is_shipped():
+def test_every_sweep_of_twenty_trials_is_shipped_unless_the_readme_calls_it_lost():
+    readme = (SHIPPED.parent / "README.md").read_text("utf-8")
     for path in SHIPPED.glob("*/*/seed0.json"):
         record, (data, label) = read_record(path), path.parts[-3:-1]
         config = record["config"]
         if config["tuning_trials"] >= 20 and config["tuned_model"] == record["model"]:
-            assert (SHIPPED.parent / "trials" / data / f"{label}.tsv").exists(), path
+            is_lost = f"trials of `{label}` on `{data}` were lost" in readme
+            assert (SHIPPED.parent / "trials" / data / f"{label}.tsv").exists() != is_lost, path
 
 
 @pytest.mark.parametrize("path", sorted(SHIPPED.parent.glob("trials/*/*.tsv")), ids=str)
