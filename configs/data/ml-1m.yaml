@@ -13,3 +13,5 @@ hicf: {batch_size: 32768}
 kgcl: {batch_size: 32768}
 kgrec: {batch_size: 32768}
 lightkg: {batch_size: 32768}
+# The winner of its sweep on ml-100k.
+kgin: {batch_size: 65536, lr: 0.000702, l2: 1.76e-6, layers: 1, edge_dropout: 0.3}
